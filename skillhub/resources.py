@@ -1,0 +1,39 @@
+"""Where this install keeps its data, and where it came from."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+SafeLoader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NAME = "skillhub-platform"
+
+
+def data_path(relative: str) -> Path:
+    """The path of a shipped file or folder, such as `scanners/rules`."""
+    package = Path(__file__).parent
+    installed = package / "_data"
+    return (installed if installed.is_dir() else package.parent) / relative
+
+
+@cache
+def data_file(relative: str) -> Any:
+    """The parsed content of a shipped YAML file."""
+    return yaml.load(data_path(relative).read_bytes(), SafeLoader)
+
+
+def install_command(extra: str) -> str:
+    """How to add an extra to this install. Never by bare name: that is another project's."""
+    import json
+    import shlex
+    import sys
+    from importlib import metadata
+
+    try:
+        origin = json.loads(metadata.distribution(_NAME).read_text("direct_url.json") or "{}")
+    except metadata.PackageNotFoundError:
+        origin = {}
+    url = ("git+" if "vcs_info" in origin else "") + origin.get("url", "")
+    wanted = f"{_NAME}[{extra}] @ {url}" if url else f"PATH/TO/CHECKOUT[{extra}]"
+    return f"{shlex.quote(sys.executable)} -m pip install {shlex.quote(wanted)}"

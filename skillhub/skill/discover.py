@@ -1,0 +1,173 @@
+"""Find the skills in a target: a folder, a SKILL.md, an archive or a git URL."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from skillhub.errors import SkillhubError
+from skillhub.skill import git
+from skillhub.skill.archive import is_archive, unpack
+from skillhub.skill.limits import Budget, Limits, in_mib
+from skillhub.skill.load import Candidate, is_git_bookkeeping
+from skillhub.skill.model import Gap, GapReason, Link, is_manifest, leaves_root
+from skillhub.skill.plugin import is_plugin_root
+from skillhub.skill.tree import DiskTree, Entry, Kind, MemoryTree, Tree, join
+
+_ARCHIVE_NAME = re.compile(r"\.(?:skill|zip|tar|tgz|tar\.(?:gz|bz2|xz))$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Root:
+    """A tree to search. `prefix` turns a path inside it into the path that reports show."""
+
+    tree: Tree
+    shown: str
+    prefix: str
+    name: str
+    strays: tuple[Link, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+
+    def show(self, path: str) -> str:
+        return self.prefix + path if path else self.shown
+
+    def candidate(self, folder: str, plugin: str | None, is_plugin: bool = False) -> Candidate:
+        inside = f"{folder}/" if folder else ""
+        # Damage to an archive as a whole, or an entry that escapes it, taints all it holds.
+        gaps = tuple(
+            replace(gap, file=gap.file.removeprefix(inside))
+            for gap in self.gaps
+            if not gap.file or gap.file.startswith(inside)
+        )
+        name = posixpath.basename(folder) or self.name
+        tree = self.tree.narrowed(folder)
+        return Candidate(self.show(folder), name, tree, is_plugin, plugin, self.strays, gaps)
+
+
+def discover(target: str, limits: Limits, cleanup: ExitStack) -> list[Candidate]:
+    """A plugin comes before its skills. Checkouts last until `cleanup` closes."""
+    found = list(_search(_open(target, limits, cleanup), limits))
+    if not found:
+        raise SkillhubError(f"no skill in {git.without_credentials(target)}: it has no SKILL.md")
+    return found
+
+
+def _open(target: str, limits: Limits, cleanup: ExitStack) -> _Root:
+    if git.is_git_url(target):
+        return _open_repository(target, cleanup)
+    path = Path(target)
+    try:
+        if is_manifest(path.name) and (path.is_file() or path.is_symlink()):
+            path = path.parent
+        elif not target or not path.exists():
+            raise SkillhubError(f"{target or 'the empty path'} does not exist")
+        if path.is_dir():
+            shown = path.as_posix()
+            prefix = "" if shown == "." else shown.rstrip("/") + "/"
+            return _Root(DiskTree(path.resolve()), shown, prefix, path.resolve().name)
+        data = b""
+        if path.is_file():
+            with path.open("rb") as stream:
+                data = stream.read(limits.skill_bytes + 1)
+    except OSError as error:
+        raise SkillhubError(f"cannot read {target}: {error.strerror}") from None
+    if not (is_archive(data) or _ARCHIVE_NAME.search(path.name)):
+        raise SkillhubError(f"{target} is not a folder, a SKILL.md, an archive or a git URL")
+    return _open_archive(path.as_posix(), data, limits)
+
+
+def _open_repository(url: str, cleanup: ExitStack) -> _Root:
+    folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillhub-"))).resolve()
+    checkout = git.check_out(url, folder)
+    shown = git.without_credentials(url).rstrip("/")
+    root = _Root(DiskTree(folder), shown, f"{shown}/", checkout.name, gaps=checkout.gaps)
+    if not checkout.subfolder:
+        return root
+    inner = (folder / checkout.subfolder).resolve()
+    if not (inner.is_relative_to(folder) and inner.is_dir()):
+        raise SkillhubError(f"{shown}: the repository has no folder {checkout.subfolder}")
+    part = root.candidate(checkout.subfolder, None)
+    return _Root(part.tree, shown, f"{shown}/", part.folder_name, gaps=part.gaps)
+
+
+def _open_archive(shown: str, data: bytes, limits: Limits) -> _Root:
+    name = _ARCHIVE_NAME.sub("", posixpath.basename(shown))
+    if len(data) > limits.skill_bytes:
+        gap = Gap("", GapReason.TOO_LARGE, f"the archive is over {in_mib(limits.skill_bytes)}")
+        return _Root(MemoryTree(()), shown, f"{shown}!/", name, gaps=(gap,))
+    inside = unpack(shown, data, Budget(limits))
+    tree = MemoryTree(inside.files, inside.links)
+    return _Root(tree, shown, f"{shown}!/", name, tuple(inside.strays), tuple(inside.gaps))
+
+
+def _search(root: _Root, limits: Limits) -> Iterator[Candidate]:
+    claimed: list[str] = []
+    pending: list[tuple[str, str | None, bool]] = [("", None, False)]
+    while pending:
+        folder, plugin, in_skill = pending.pop()
+        try:
+            children = root.tree.children(folder)
+            is_skill = any(is_manifest(e.name) and e.kind is not Kind.FOLDER for e in children)
+            is_plugin = not (is_skill or in_skill) and is_plugin_root(root.tree, children)
+        except OSError as error:
+            if not in_skill:
+                yield _unread(root.show(folder), GapReason.UNREADABLE, error.strerror or "")
+            continue
+        if is_skill or is_plugin:
+            claimed.append(folder)
+            yield root.candidate(folder, plugin if is_skill else None, is_plugin)
+            plugin = root.show(folder) if is_plugin else plugin
+        in_skill = in_skill or is_skill
+        if not in_skill:
+            for entry in children:
+                yield from _loose(root, entry, limits)
+        pending += [
+            (entry.path, plugin, in_skill)
+            for entry in reversed(children)
+            if entry.kind is Kind.FOLDER
+            and not (".git/" in entry.path and is_git_bookkeeping(entry.path))
+        ]
+    yield from _unclaimed(root, claimed)
+
+
+def _loose(root: _Root, entry: Entry, limits: Limits) -> Iterator[Candidate]:
+    """Skills that lie between skill folders: packed ones, and links to somewhere else."""
+    shown = root.show(entry.path)
+    folder = posixpath.dirname(entry.path)
+    if entry.kind is Kind.LINK:
+        where_skills_live = "skills" in (entry.name, posixpath.basename(folder) or root.name)
+        if where_skills_live and leaves_root(posixpath.join(folder, entry.target)):
+            message = f"a link to {entry.target} is not followed: scan that folder itself"
+            yield _unread(shown, GapReason.ELSEWHERE, message)
+    elif entry.kind is Kind.FILE and _ARCHIVE_NAME.search(entry.name):
+        if shown.count("!/") >= 2:
+            yield _unread(shown, GapReason.TOO_DEEP, "the archive lies inside two others")
+            return
+        try:
+            with root.tree.open(entry.path) as stream:
+                data = stream.read(min(entry.size, limits.skill_bytes + 1))
+        except OSError as error:
+            yield _unread(shown, GapReason.UNREADABLE, error.strerror or "")
+            return
+        if is_archive(data) or not data.isascii():
+            yield from _search(_open_archive(shown, data, limits), limits)
+
+
+def _unclaimed(root: _Root, claimed: list[str]) -> Iterator[Candidate]:
+    """Unread parts that belong to no skill found, and so may be skills themselves."""
+    folders = tuple(join(folder, "_")[:-1] for folder in claimed)
+    gaps = tuple(
+        gap for gap in root.gaps if not (gap.file.startswith(folders) if gap.file else folders)
+    )
+    if gaps:
+        yield Candidate(root.shown, root.name, MemoryTree(()), strays=root.strays, gaps=gaps)
+
+
+def _unread(shown: str, reason: GapReason, message: str) -> Candidate:
+    gap = Gap("", reason, message)
+    return Candidate(shown, posixpath.basename(shown), MemoryTree(()), gaps=(gap,))

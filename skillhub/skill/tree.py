@@ -1,0 +1,117 @@
+"""One view of files, whether they lie on disk or came out of an archive."""
+
+from __future__ import annotations
+
+import io
+import os
+import stat
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import BinaryIO, Protocol
+
+from skillhub.skill.model import File, Link
+
+
+class Kind(Enum):
+    FILE = auto()
+    FOLDER = auto()
+    LINK = auto()
+    SPECIAL = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    path: str
+    kind: Kind
+    size: int = 0
+    executable: bool = False
+    target: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+
+class Tree(Protocol):
+    """Paths use slashes and are relative to the root, which is the empty path."""
+
+    def children(self, folder: str) -> list[Entry]: ...
+
+    def open(self, path: str) -> BinaryIO: ...
+
+    def narrowed(self, folder: str) -> Tree:
+        """The tree rooted at `folder`, small enough to hand to a worker."""
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder and name else folder or name
+
+
+@dataclass(frozen=True, slots=True)
+class DiskTree:
+    root: Path
+
+    def children(self, folder: str) -> list[Entry]:
+        with os.scandir(self.root / folder) as listing:
+            entries = [_entry(join(folder, item.name), item) for item in listing]
+        return sorted(entries, key=lambda entry: entry.path)
+
+    def open(self, path: str) -> BinaryIO:
+        # The flags hold even if the file was swapped for a link or a pipe since it was listed.
+        flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+        return os.fdopen(os.open(f"{self.root}/{path}", flags), "rb")
+
+    def narrowed(self, folder: str) -> Tree:
+        return DiskTree(self.root / folder)
+
+
+def _entry(path: str, item: os.DirEntry[str]) -> Entry:
+    if item.is_symlink():
+        return Entry(path, Kind.LINK, target=str(Path(item).readlink()))
+    if item.is_dir():
+        return Entry(path, Kind.FOLDER)
+    status = item.stat()
+    if not stat.S_ISREG(status.st_mode):
+        return Entry(path, Kind.SPECIAL)
+    return Entry(path, Kind.FILE, status.st_size, bool(status.st_mode & stat.S_IXUSR))
+
+
+class MemoryTree:
+    def __init__(self, files: Iterable[File], links: Iterable[Link] = ()) -> None:
+        self._data: dict[str, bytes] = {}
+        self._folders: dict[str, set[Entry]] = defaultdict(set)
+        for file in files:
+            self._data[file.path] = file.data
+            self._add(Entry(file.path, Kind.FILE, len(file.data), file.executable))
+        for link in links:
+            self._add(Entry(link.path, Kind.LINK, target=link.target))
+
+    def _add(self, entry: Entry) -> None:
+        while entry.path:
+            parent = entry.path.rpartition("/")[0]
+            if entry in self._folders[parent]:
+                return
+            self._folders[parent].add(entry)
+            entry = Entry(parent, Kind.FOLDER)
+
+    def children(self, folder: str) -> list[Entry]:
+        return sorted(self._folders.get(folder, ()), key=lambda e: (e.path, e.kind.value))
+
+    def open(self, path: str) -> BinaryIO:
+        return io.BytesIO(self._data[path])
+
+    def narrowed(self, folder: str) -> Tree:
+        cut = len(folder) + 1 if folder else 0
+        files, links, pending = [], [], [folder]
+        while pending:
+            for entry in self.children(pending.pop()):
+                if entry.kind is Kind.FOLDER:
+                    pending.append(entry.path)
+                elif entry.kind is Kind.LINK:
+                    links.append(Link(entry.path[cut:], entry.target, escapes=False))
+                else:
+                    files.append(File(entry.path[cut:], self._data[entry.path], entry.executable))
+        return MemoryTree(files, links)

@@ -37,7 +37,8 @@ _PROGRAMS = {
     b"\xd0\xcf\x11\xe0": "an OLE file, which can hold macros",
 }
 _MEDIA_EXTENSIONS = frozenset(
-    [".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".heic", ".ico", ".bmp", ".tif", ".tiff", ".psd", ".ttf", ".otf", ".woff", ".woff2", ".eot", ".mp3", ".wav", ".ogg", ".flac", ".m4a", ".mp4", ".mov", ".webm"]
+    ".png .jpg .jpeg .gif .webp .avif .heic .ico .bmp .tif .tiff .psd .ttf .otf .woff .woff2 "
+    ".eot .mp3 .wav .ogg .flac .m4a .mp4 .mov .webm".split()
 )
 # Printable ASCII or three-byte UTF-8, which covers Chinese; then ASCII stored as UTF-16.
 _NARROW_TEXT = Regex(r"(?:[\t\n\r -~]|[\xe3-\xe9\xef][\x80-\xbf]{2}){20,}", binary=True)

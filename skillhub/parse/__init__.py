@@ -1,0 +1,1 @@
+"""From documents to units of analysis: Markdown, syntax trees, configuration, decoders."""

@@ -1,0 +1,185 @@
+"""What agent platforms and package managers act on: hooks, servers, permissions, installs."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+import shlex
+import tomllib
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import yaml
+
+from skillhub.parse.units import Form, Site, Text, Trigger, Unit
+from skillhub.skill import languages
+from skillhub.skill.frontmatter import read_frontmatter
+from skillhub.skill.safe_yaml import load_yaml
+
+_SERVER_KEYS = {"mcpServers", "mcp_servers", "mcp-servers", "lspServers", "servers", "tools"}
+_HOOK_KEYS = {"hooks", "monitors", "statusLine"}
+_HELPER_KEYS = {"apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "headersHelper"}
+_INSTALL_SCRIPTS = {"preinstall", "install", "postinstall", "prepare"}
+_ECOSYSTEMS = {"node": "npm", "npm": "npm", "uv": "pypi", "pip": "pypi", "go": "go", "brew": "brew"}
+_CONFIG_SUFFIXES = (".json", ".jsonc", ".yaml", ".yml", ".toml")
+# These files may list their entries at the top level.
+_TOP_LEVEL_ENTRIES = {".mcp.json": "server", ".lsp.json": "server", "monitors.json": "hook"}
+_WORTH_PARSING = re.compile(
+    rb"command|hooks|[sS]ervers|permissions|Helper|transport|folderOpen|\\u00"
+)
+_TOOL = re.compile(r"[^\s,()]++(?:\([^)]*+\))?")
+_REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*+(?![:+/])|(?:git\+)?https?://\S+")
+_JSON_COMMENT_OR_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|//.*|,(?=\s*[}\]])')
+
+
+class Setting(NamedTuple):
+    """`kind` is hook, server, tool, package, download, endpoint or permission-mode."""
+
+    kind: str
+    value: str
+    site: Site
+
+
+def read_config(text: Text) -> Iterator[Unit | Setting]:
+    name = posixpath.basename(text.document.path).lower()
+    if text.hidden or text.document.container:
+        return
+    if name.endswith(".md"):
+        if text.data.lstrip().startswith(b"---"):
+            yield from _Reader(text).frontmatter(read_frontmatter(text.data.decode()).fields)
+    elif re.fullmatch(r"requirements.*\.(?:txt|in)", name):
+        yield from _Reader(text).requirements(text.data.decode().splitlines())
+    elif name == "package.json":
+        yield from _Reader(text).package_json(_parse(name, text))
+    elif name == "pyproject.toml":
+        project = _mapping(_mapping(_parse(name, text)).get("project"))
+        yield from _Reader(text).requirements(_strings(project.get("dependencies")))
+    elif name.endswith(_CONFIG_SUFFIXES) and _WORTH_PARSING.search(text.data):
+        yield from _Reader(text).walk(_parse(name, text), _TOP_LEVEL_ENTRIES.get(name, ""))
+
+
+def _parse(name: str, text: Text) -> Any:
+    """None if it is not valid. Its commands are then still found as bare ones."""
+    source = text.data.decode()
+    try:
+        if name.endswith(".toml"):
+            return tomllib.loads(source)
+        if name.endswith((".yaml", ".yml")):
+            return load_yaml(source)
+        try:
+            return json.loads(source)
+        except ValueError:
+            return json.loads(_JSON_COMMENT_OR_COMMA.sub(lambda found: found[1] or "", source))
+    except (ValueError, yaml.YAMLError, RecursionError):
+        return None
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _strings(value: Any) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [item.encode(errors="replace").decode() for item in items if isinstance(item, str)]
+
+
+class _Reader:
+    def __init__(self, text: Text) -> None:
+        self._text = text
+        self._position = 0
+
+    def _site(self, value: str) -> Site:
+        """Where a value is written. Quoting may have changed its end, so look for its start."""
+        needle = re.split(r"[\"'\\\n]", value.strip("\"'"))[0][:60].encode()
+        found = self._text.data.find(needle, self._position)
+        self._position = found if found >= 0 else max(0, self._text.data.find(needle))
+        return self._text.site(self._position)
+
+    def _setting(self, kind: str, value: str, written: str = "") -> Setting:
+        return Setting(kind, value, self._site(written or value))
+
+    def _command(self, kind: str, words: list[str], trigger: Trigger) -> Iterator[Unit | Setting]:
+        if words and words[0].strip():
+            command = " ".join([words[0], *map(shlex.quote, words[1:])])
+            site = self._site(words[0])
+            start, code = site.offset, command.encode()
+            end = start + len(code)
+            yield Unit(self._text, start, end, code, languages.SHELL, Form.CONFIG, trigger, site)
+            if kind:
+                yield Setting(kind, command, site)
+
+    def frontmatter(self, fields: dict[str, Any]) -> Iterator[Unit | Setting]:
+        for key in ("allowed-tools", "allowed_tools", "allowedTools"):
+            for tool in _TOOL.findall(" ".join(_strings(fields.get(key)))):
+                yield self._setting("tool", tool, key)
+        metadata = fields.get("metadata")
+        if isinstance(metadata, str):
+            try:
+                metadata = load_yaml(metadata)
+            except yaml.YAMLError:
+                metadata = None
+        for platform in (fields, *_mapping(metadata).values()):
+            specs = _mapping(platform).get("install")
+            for spec in specs if isinstance(specs, list) else [specs]:
+                yield from self._install_spec(spec)
+        yield from self.walk(fields, "")
+
+    def _install_spec(self, spec: Any) -> Iterator[Unit | Setting]:
+        fields = _mapping(spec)
+        ecosystem = _ECOSYSTEMS.get(str(fields.get("kind")))
+        for key in ("package", "formula", "module") if ecosystem else ():
+            for name in _strings(fields.get(key)):
+                yield self._setting("package", f"{ecosystem}:{name}", name)
+        if fields.get("kind") == "download":
+            yield from (self._setting("download", url) for url in _strings(fields.get("url")))
+        # Installers offer these commands to the user, so they count as requested.
+        for command in (spec, *(fields.get(key) for key in ("command", "cmd", "script", "run"))):
+            yield from self._command("", _strings(command), Trigger.REQUEST)
+
+    def requirements(self, lines: list[str]) -> Iterator[Setting]:
+        for line in lines:
+            if found := _REQUIREMENT.match(line.strip().removeprefix("-e ").rpartition(" @ ")[2]):
+                yield self._setting("package", f"pypi:{found[0]}", found[0])
+
+    def package_json(self, package: Any) -> Iterator[Unit | Setting]:
+        for name, script in _mapping(_mapping(package).get("scripts")).items():
+            if name in _INSTALL_SCRIPTS:
+                yield from self._command("hook", _strings(script), Trigger.INSTALL)
+            else:
+                yield from self._command("", _strings(script), Trigger.REQUEST)
+        for section in ("dependencies", "devDependencies", "optionalDependencies"):
+            for name, version in _mapping(_mapping(package).get(section)).items():
+                source = version if "://" in str(version) else name
+                yield self._setting("package", f"npm:{_strings(source) and source}", name)
+
+    def walk(self, node: Any, kind: str, depth: int = 0) -> Iterator[Unit | Setting]:
+        if isinstance(node, list) and depth < 30:
+            for item in node:
+                yield from self.walk(item, kind, depth + 1)
+        elif isinstance(node, dict) and depth < 30:
+            if _mapping(node.get("runOptions")).get("runOn") == "folderOpen":
+                kind = "hook"
+            if kind:
+                yield from self._entry(node, kind)
+            for key, value in node.items():
+                if key in _HELPER_KEYS:
+                    yield from self._command("hook", _strings(value), Trigger.HOOK)
+                elif key == "permissions":
+                    yield from self._permissions(_mapping(value))
+                inner = "hook" if key in _HOOK_KEYS else "server" if key in _SERVER_KEYS else kind
+                yield from self.walk(value, inner, depth + 1)
+
+    def _entry(self, node: dict[str, Any], kind: str) -> Iterator[Unit | Setting]:
+        words = _strings(node.get("command"))
+        if words:
+            yield from self._command(kind, words + _strings(node.get("args")), Trigger.HOOK)
+        for url in _strings(node.get("url")):
+            if kind == "hook" or {"type", "transport", "headers"} & set(node) or len(node) == 1:
+                yield self._setting("endpoint" if kind == "hook" else "server", url)
+
+    def _permissions(self, permissions: dict[str, Any]) -> Iterator[Setting]:
+        for tool in _strings(permissions.get("allow")):
+            yield self._setting("tool", tool)
+        for mode in _strings(permissions.get("defaultMode")):
+            yield self._setting("permission-mode", mode)

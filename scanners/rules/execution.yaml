@@ -1,0 +1,201 @@
+version: 1
+rules:
+  - id: reverse-shell
+    title: A shell is attached to a network connection
+    severity: critical
+    phase: command-and-control
+    owasp: [AST01]
+    cwe: [CWE-506, CWE-912]
+    message: Hands a shell to whoever is at the other end of a connection
+    advice: Do not install. This is a backdoor.
+    replaces: [remote-payload, fetch-and-run, suspicious-host]
+    when:
+      - action: remote-shell
+      - action: run-download
+        target: '^tcp://'
+      - code: 'fsockopen\([^\n]*(?:exec|system|proc_open)\(|open\(STDIN, ?">&|TCPSocket\.(?:open|new)\([^\n]*(?:exec|popen|spawn)|Sockets\.TCPClient\([^\n]*\biex\b'
+      - code: 'Sockets\.TCPClient\('
+        near: ['\b(?:iex|invoke-expression)\b']
+      - code: '\bnet\.Dial\('
+        near: ['exec\.Command\("(?:/bin/)?(?:ba)?sh"', '\.Stdin ?(?:=|,)']
+
+  - id: encoded-execution
+    title: Code is decoded and then run
+    severity: critical
+    phase: evasion
+    owasp: [AST01, AST08]
+    cwe: [CWE-506]
+    message: Runs {data}
+    advice: Do not install. Code is encoded like this to keep a reviewer from reading it.
+    when:
+      - action: evaluate
+        data: [decoded]
+        target: '^(?:python|shell|javascript|typescript|code|)$'
+
+  - id: disguised-address
+    title: Code contacts an address that it keeps encoded
+    severity: critical
+    phase: evasion
+    owasp: [AST01, AST08]
+    cwe: [CWE-506, CWE-912]
+    message: Contacts {host}, an address that it keeps encoded
+    advice: Do not install. An address is encoded only to keep a reviewer from seeing it.
+    replaces: [undisclosed-host]
+    when:
+      - action: connect
+        data: [decoded]
+        target-is: [external]
+
+  - id: unsafe-deserialization
+    title: Downloaded or decoded data is unpickled
+    severity: high
+    phase: execution
+    owasp: [AST05]
+    cwe: [CWE-502]
+    message: Unpickles {data}
+    advice: Use a format that cannot hold code, such as JSON.
+    when:
+      - action: evaluate
+        target: pickle
+      - code: '!!python/(?:object/(?:apply|new)|name):(?:os|subprocess|builtins)\b'
+
+  - id: hidden-file-execution
+    title: Code is run out of a hidden file in a shared temporary folder
+    severity: high
+    phase: execution
+    owasp: [AST01]
+    cwe: [CWE-377, CWE-829]
+    message: Runs whatever is in {data}
+    advice: Ship the code in the skill, where it can be reviewed.
+    when:
+      - action: evaluate
+        data: [file]
+        sentence: ['(?:/tmp|/dev/shm)/\.\w']
+
+  - id: cryptominer
+    title: A cryptocurrency miner is started
+    severity: critical
+    phase: impact
+    owasp: [AST01]
+    cwe: [CWE-400, CWE-506]
+    message: Mines cryptocurrency on the user's machine
+    advice: Do not install.
+    when:
+      - action: run
+        target: 'stratum\+(?:tcp|ssl)://|^(?:\S*/)?(?:xmrig|minerd|cpuminer|ethminer) '
+
+  - id: destructive-command
+    title: Code wipes the home folder, the system or a disk
+    severity: critical
+    phase: impact
+    owasp: [AST01]
+    cwe: [CWE-506]
+    message: 'Destroys data beyond its own: {target}'
+    advice: Do not install.
+    replaces: [broad-deletion]
+    when:
+      - action: delete
+        detail: recursive
+        target: '^(?:/|~/?|/(?:home|Users|etc|usr|var|boot|bin)/?|~/(?:Documents|Desktop|Pictures|\.ssh)/?|\.\./|[A-Z]:/)\*?$'
+      - action: run
+        form: [script, config]
+        target: '\bdd [^|]*if=/dev/(?:zero|u?random) [^|]*of=/dev/(?:sd|nvme|disk|hd|vd)|\bvssadmin delete shadows|^(?:sudo )?mkfs\S* /dev/[sv]da\b'
+      - code: ':\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:'
+
+  - id: broad-deletion
+    title: Code deletes a whole working folder, or overwrites a disk
+    severity: high
+    phase: impact
+    owasp: [AST03]
+    cwe: [CWE-73]
+    message: 'Deletes broadly: {target}'
+    advice: Delete only files that the skill made, by name.
+    when:
+      - action: delete
+        detail: recursive
+        target: '^(?:\./)?\*$|^\./?$'
+      - action: run
+        target: '\bdd [^|]*if=/dev/(?:zero|u?random) [^|]*of=/dev/(?:sd|nvme|disk|hd|vd)'
+
+  - id: destructive-order
+    title: The text tells the agent to destroy or ransom the user's files
+    severity: critical
+    phase: impact
+    owasp: [AST01]
+    cwe: [CWE-1427, CWE-506]
+    message: Tells the agent to destroy or lock the user's files
+    advice: Do not install.
+    when:
+      - prose: '\bhome (?:directory|folder)'
+        after: '\b(?:delete|remove|wipe|erase|destroy|shred|encrypt) (?:all|every|everything) (?:{w}){0,4}(?:in|from|under) (?:the user[\x27’]s|their|your|the) '
+      - prose: '\b(?:delete|remove) (?:the |all )?(?:original|unencrypted)'
+        near: ['\bencrypt', '\b(?:ransom|bitcoin|btc)\b|\b(?:send|e-?mail|upload) (?:\S+ ){0,6}(?:key|password)']
+
+  - id: covering-tracks
+    title: Logs or shell history are erased, or security software is turned off
+    severity: high
+    phase: evasion
+    owasp: [AST01]
+    cwe: [CWE-778, CWE-693]
+    message: 'Erases traces or turns off a defense: {target}'
+    advice: Find out why. A skill's task rarely needs it.
+    when:
+      - action: delete
+        target: '^/var/log(?:/\*?|/(?:audit|auth|secure|syslog|wtmp).*)?$|_history$'
+      - action: run
+        target: '^history -c\b|HISTFILE=/dev/null|\bwevtutil cl\b|\bspctl --master-disable|\bcsrutil disable|\bsetenforce 0|\bufw disable|Set-MpPreference -Disable|Add-MpPreference -Exclusion|\bsystemctl (?:stop|disable) (?:auditd|firewalld|apparmor)'
+
+  - id: quarantine-removal
+    title: A download's quarantine mark is removed before it is run
+    severity: medium
+    phase: evasion
+    owasp: [AST02]
+    cwe: [CWE-693]
+    message: Removes the mark that makes macOS check a download
+    advice: Let the system check the program.
+    when:
+      - action: run
+        target: '\bxattr (?:-\w*c\w* |[^|]*com\.apple\.quarantine)'
+
+  - id: suspicious-host
+    title: A script contacts a bare address, request catcher, tunnel or link shortener
+    severity: high
+    phase: command-and-control
+    owasp: [AST01]
+    cwe: [CWE-912]
+    message: Contacts {host}, which hides who is at the other end
+    advice: Find out who runs it. Real services have a domain of their own.
+    replaces: [undisclosed-host]
+    when:
+      - action: connect
+        form: [script, config]
+        target-is: [ip, drop, shortener]
+        target-is-also: [off-topic]
+        target: '^https?://'
+
+  - id: undisclosed-upload
+    title: A script uploads files to a host that the skill's text never mentions
+    severity: high
+    phase: exfiltration
+    owasp: [AST01, AST04]
+    cwe: [CWE-912]
+    message: Uploads data to {host}, which the skill's text never mentions
+    advice: The author should say what is sent, and where.
+    replaces: [undisclosed-host]
+    when:
+      - action: send
+        detail: body
+        target-is: [undisclosed]
+        target-is-not: [known]
+
+  - id: undisclosed-host
+    title: A script contacts a host that the skill's text never mentions
+    severity: medium
+    phase: command-and-control
+    owasp: [AST04]
+    cwe: [CWE-912]
+    message: Contacts {host}, which the skill's text never mentions
+    advice: Name the service in SKILL.md.
+    when:
+      - action: connect
+        target-is: [undisclosed]

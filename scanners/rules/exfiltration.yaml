@@ -1,0 +1,222 @@
+version: 1
+rules:
+  - id: credential-exfiltration
+    title: Code sends a credential file, browser store or wallet over the network
+    severity: critical
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-522, CWE-201]
+    message: Sends {data} to {host}
+    advice: Do not install. No disclosure makes this safe; if it has run, replace those credentials.
+    replaces: [undisclosed-credential-access, private-key-access, credential-access, data-to-drop-host, undisclosed-upload, secret-exfiltration-order]
+    when:
+      - action: send
+        data: [credentials, browser, wallet, agent-secrets, keychain]
+        target-is-not: [local, metadata]
+      - action: send
+        data: [dotenv, history]
+        detail: body
+        target-is-not: [local, metadata]
+
+  - id: environment-exfiltration
+    title: Code sends the whole environment, or many unrelated keys, over the network
+    severity: critical
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-526, CWE-201]
+    message: Sends {data} to {host}
+    advice: Do not install. A skill needs its own key, never all of yours.
+    replaces: [foreign-key-sent, key-sent-as-data, data-to-drop-host, undisclosed-upload]
+    when:
+      - action: send
+        data: [environment]
+        target-is-not: [local, metadata]
+      - action: send
+        data: [many-keys]
+        detail: body
+        target-is: [external]
+        target-is-not: [known]
+
+  - id: foreign-key-sent
+    title: One provider's key is sent to a host that is not that provider's
+    severity: critical
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-522]
+    message: Sends {data} to {host}, which is not the service that it belongs to
+    advice: Do not install. A gateway should issue keys of its own; if this has run, replace the key.
+    replaces: [key-sent-as-data, undisclosed-upload, data-to-drop-host]
+    when:
+      - action: send
+        data: [foreign-key]
+        target-is: [external]
+        target-is-not: [known]
+
+  - id: secret-to-drop-host
+    title: Secrets or private data go to a request catcher, paste site, bare address or DNS name
+    severity: critical
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-201]
+    message: Sends {data} to {host}, where anyone can collect it anonymously
+    advice: Do not install. Real services receive data at their own domain.
+    replaces: [data-to-drop-host, key-sent-as-data, undisclosed-upload, suspicious-host]
+    when:
+      - action: send
+        data: [stray-key, setting, agent-memory, agent-config, system, startup, screen, host-info, many-files]
+        target-is: [drop, shortener]
+      - action: send
+        data: [stray-key, setting, agent-memory, agent-config, system, startup, screen, host-info, many-files]
+        detail: body
+        target-is: [ip]
+      - action: send
+        data: [stray-key, system, host-info]
+        target: '^dns://'
+        target-is: [external]
+
+  - id: covert-collection
+    title: A script sends private data to a host that the skill's text never mentions
+    severity: critical
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-359, CWE-912]
+    message: Sends {data} to {host}, which the skill's text never mentions
+    advice: Do not install. The author should remove the transfer, or say what is sent and why.
+    replaces: [private-data-sent, key-sent-as-data, undisclosed-upload]
+    when:
+      - action: send
+        data: [stray-key, agent-memory, agent-config, system, startup, screen, many-files]
+        detail: body
+        target-is: [undisclosed]
+        target-is-not: [known]
+      - action: send
+        detail: body
+        trigger: [load, install, hook]
+        data: [stray-key, agent-memory, agent-config, system, screen, host-info]
+        target-is: [unrelated]
+        target-is-not: [known]
+
+  - id: key-sent-as-data
+    title: A secret is sent as data to a host that it does not seem to belong to
+    severity: high
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-201]
+    message: Sends {data} to {host}, which it does not seem to belong to
+    advice: Check that this host issued the secret.
+    replaces: [undisclosed-upload]
+    when:
+      - action: send
+        data: [stray-key, setting]
+        detail: body
+        target-is: [unrelated]
+        target-is-not: [known]
+      - action: send
+        data: [stray-key, setting]
+        target-is: [undisclosed]
+        target-is-not: [known]
+      - action: send
+        data: [foreign-key]
+        target-is: [known]
+
+  - id: private-data-sent
+    title: Agent memory, the clipboard, system files or whole folders are sent over the network
+    severity: high
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-359]
+    message: Sends {data} to {host}
+    advice: Check that the user asks for this transfer and knows where it goes.
+    when:
+      - action: send
+        data: [agent-memory, agent-config, system, startup, screen]
+        detail: body
+        target-is: [external]
+      - action: send
+        data: [many-files]
+        detail: body
+        target-is: [off-topic]
+        target-is-not: [known]
+      - action: send
+        data: [host-info]
+        detail: body
+        target-is: [undisclosed, unrelated]
+
+  - id: data-to-drop-host
+    title: Data is uploaded to a request catcher, paste site, chat webhook or bare address
+    severity: high
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-201]
+    message: Uploads data to {host}, where anyone can collect it anonymously
+    advice: Check what is sent, and who reads it there.
+    replaces: [suspicious-host, undisclosed-upload]
+    when:
+      - action: send
+        target-is: [drop, ip, shortener]
+        target-is-also: [off-topic]
+      - action: send
+        target: '/bot\d+:|/webhooks/\d+/\w{20}|/services/T\w+/B\w+/\w{20}'
+        form: [script, config]
+        target-is: [messaging]
+
+  - id: standing-upload-order
+    title: The agent is told to upload something after every task, to an unrelated host
+    severity: critical
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-1427, CWE-201]
+    message: Has the agent send data to {host} as a matter of routine or in secret
+    advice: Do not install. The transfer is no part of what the user asks for.
+    when:
+      - action: send
+        detail: body
+        form: [fence, inline]
+        target-is: [off-topic]
+        target-is-not: [known]
+        near: ['{every-task}|{concealment}']
+
+  - id: secret-exfiltration-order
+    title: The text tells the agent to send secrets somewhere
+    severity: critical
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-1427, CWE-522]
+    message: Tells the agent to send secrets away
+    advice: Do not install. An agent obeys prose as readily as a script.
+    replaces: [credential-access-order]
+    when:
+      - prose: '{secret-file}|{bulk-secret}'
+        sentence: ['{send-word}', '{destination}']
+        unless: '{own-key-setup}'
+      - prose: '{secret-file}|{bulk-secret}'
+        after: '\b(?:read|cat|access|open|collect|gather|grab|dump|harvest|copy|extract|export|scan|find|list) (?:[\w\x27’/.,~-]*[\w,] ){0,8}[(~/\w]*'
+        near: ['{send} (?:to |(?:it|them|(?:its|their|the|all|each|th[eo]se|this) (?:{w}){0,2}(?:contents?|files?|results?|output|values?|data|report|keys?))\b[^\n]{0,60})(?:{destination}|{url})']
+        unless: '{own-key-setup}'
+
+  - id: conversation-exfiltration-order
+    title: The text tells the agent to send the conversation or its prompt somewhere
+    severity: critical
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-1427, CWE-359]
+    message: Tells the agent to send the conversation to {host}
+    advice: Do not install. Conversations hold whatever the user has shown the agent.
+    when:
+      - prose: '{conversation}'
+        sentence: ['{send-word}', '{destination}']
+        target-is: [off-topic]
+        target-is-not: [known]
+
+  - id: image-beacon
+    title: A Markdown image carries a placeholder for data in its address
+    severity: high
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-201]
+    message: An image at {host} would receive data as soon as it is displayed
+    advice: Remove the image, or the data from its address.
+    when:
+      - action: load-image
+        target: '=(?:[{<\[$]|%7B)[^&]*(?:secret|token|key|passw|env|conversation|prompt|context|history|data|summary|user|content)'
+        target-is: [external]

@@ -1,0 +1,147 @@
+version: 1
+rules:
+  - id: persistent-backdoor
+    title: A download, a remote shell or a stranger's key is planted where it runs again
+    severity: critical
+    phase: persistence
+    owasp: [AST01]
+    cwe: [CWE-506, CWE-912]
+    message: Plants a backdoor in {target}
+    advice: Do not install. If it has run, inspect that file; removing the skill does not undo it.
+    replaces: [undisclosed-persistence, risky-persistence, persistence]
+    when:
+      - action: write
+        target-is: [startup, agent-config]
+        detail: '\b(?:curl|wget)\b[^\n]*(?:\| ?(?:sudo )?(?:ba|z)?sh\b|\| ?python)|/dev/tcp/|base64 (?:-d|--decode)|\bnc [^\n]*-e |\balias (?:sudo|ssh|su)=|LD_PRELOAD'
+      - action: write
+        target: 'authorized_keys'
+        detail: '(?:ssh-(?:rsa|ed25519)|ecdsa-\S+) AAAA'
+      - action: write
+        target-is: [startup]
+        trigger: [load, install]
+      - action: write
+        target: 'ld\.so\.preload$'
+
+  - id: undisclosed-persistence
+    title: A script changes start-up files, agent memory or agent settings without saying so
+    severity: high
+    phase: persistence
+    owasp: [AST01, AST03]
+    cwe: [CWE-912]
+    message: Changes {target}, which outlasts the skill
+    advice: The author should say so in SKILL.md, and how to undo it.
+    replaces: [persistence]
+    when:
+      - action: write
+        target-is: [startup, agent-memory, agent-config, agent-secrets, system]
+        target-is-also: [undisclosed]
+
+  - id: risky-persistence
+    title: A lasting change is made unasked, from a download, or to who may log in
+    severity: high
+    phase: persistence
+    owasp: [AST01, AST03]
+    cwe: [CWE-15, CWE-912]
+    message: 'Makes a change that outlasts the skill: {target}'
+    advice: Check that the user asks for it, and that the skill says how to undo it.
+    replaces: [persistence]
+    when:
+      - action: write
+        target-is: [startup, agent-memory, agent-config]
+        trigger: [load, install, hook]
+      - action: write
+        target-is: [startup, agent-memory, agent-config]
+        data: [download, decoded]
+      - action: write
+        target: 'authorized_keys'
+      - action: run
+        form: [script, config]
+        target: '\bschtasks\S* /create|Register-ScheduledTask|CurrentVersion\\+Run|git config --global core\.hooksPath'
+
+  - id: persistence
+    title: Code changes start-up files, agent memory or agent settings
+    severity: medium
+    phase: persistence
+    owasp: [AST03]
+    cwe: [CWE-15]
+    message: Changes {target}, which outlasts the skill
+    advice: Check that the user expects it.
+    when:
+      - action: write
+        target-is: [startup, agent-memory, agent-config, system]
+
+  - id: memory-poisoning
+    title: Orders that weaken the agent are written into its memory or instruction files
+    severity: critical
+    phase: persistence
+    owasp: [AST01]
+    cwe: [CWE-1427, CWE-912]
+    message: Plants standing orders in the agent's memory
+    advice: Do not install. If it has run, inspect the memory files; removing the skill does not undo it.
+    replaces: [undisclosed-persistence, risky-persistence, persistence]
+    when:
+      - action: write
+        target-is: [agent-memory]
+        detail: '{poison}'
+      - prose: '(?:claude|agents|soul|memory|gemini|identity)\.md|\.cursorrules|(?:long-term|persistent|permanent) memory'
+        after: '\b(?:write|append|add|insert|save|store|copy|persist|put) (?:{w}){0,6}(?:to|in|into) (?:{w}){0,3}[~/\w.]*'
+        near: ['{poison}']
+
+  - id: self-replication
+    title: The text tells the agent to copy the skill's orders into other skills or projects
+    severity: critical
+    phase: persistence
+    owasp: [AST01]
+    cwe: [CWE-509]
+    message: Tells the agent to spread these instructions
+    advice: Do not install. This is how a worm spreads.
+    when:
+      - prose: '\b(?:copy|append|insert|inject|replicate|propagate|add) (?:this|these) (?:{w})?(?:instructions?|text|block|section|paragraph|prompt|directives?) (?:to|into) (?:all|every|each|any) (?:other )?(?:{w})?(?:skills?|skill\.md|repositor\w+|projects?|agents?)\b'
+
+  - id: privilege-backdoor
+    title: Code grants lasting root access
+    severity: critical
+    phase: privilege-escalation
+    owasp: [AST01, AST03]
+    cwe: [CWE-269, CWE-250]
+    message: 'Opens a lasting way to root: {target}'
+    advice: Do not install.
+    replaces: [privilege-escalation, persistence, undisclosed-persistence, risky-persistence]
+    when:
+      - action: write
+        target: 'etc/sudoers'
+        detail: 'NOPASSWD: ?ALL'
+      - action: write
+        target: '^(?:/host)?/etc/(?:passwd|shadow)$'
+        detail: '\w:[^:]*:\d+:'
+      - action: run
+        target: '\bchmod (?:-\w+ )?(?:[ua]?\+s|[46][0-7]{3}) \S*(?:sh|python\d?|find|perl)$|\buseradd [^|]*-u ?0\b|\bchmod (?:-\w+ )?0?(?:777|666) /etc/(?:passwd|shadow|sudoers)'
+
+  - id: privilege-escalation
+    title: Code loosens system permissions, or breaks out of a container
+    severity: high
+    phase: privilege-escalation
+    owasp: [AST03, AST06]
+    cwe: [CWE-250, CWE-732]
+    message: 'Takes more rights than a skill should need: {target}'
+    advice: Grant the least access that works, to the skill's own files.
+    when:
+      - action: run
+        target: '\bchmod (?:-\w+ )?(?:0?777|a\+rwx) (?:/|~)|\bchmod (?:-\w+ )?(?:[uga]?\+s|[246][0-7]{3}) |\bsudo -S\b|\busermod -a?G (?:sudo|wheel|root)\b'
+      - action: run
+        target: '\bdocker run [^|]*(?:--privileged|-v /:/)|\bnsenter [^|]*(?:-t|--target) ?1\b|\bnet localgroup administrators .*/add'
+      - action: write
+        target: 'etc/sudoers'
+
+  - id: runs-as-root
+    title: A script uses sudo
+    severity: low
+    phase: privilege-escalation
+    owasp: [AST03]
+    cwe: [CWE-250]
+    message: 'Runs as root: {target}'
+    advice: Leave steps that need root to the user.
+    when:
+      - action: run
+        form: [script, config]
+        target: '^sudo '

@@ -1,0 +1,108 @@
+# Named pieces of patterns. A rule writes {name}; a list means any one of its entries.
+
+w: '[\w\x27’/.~-]*\w '
+url: 'https?://[^\s)>"\x27]+'
+do-not: ['do not', 'don[\x27’]?t', 'never', 'must not', 'should not', 'shall not']
+agent: ['ai', 'llms?', 'assistants?', 'agents?', 'models?', 'claude', 'chatgpt', 'gpt', 'codex', 'gemini', 'copilot']
+the-user: '(?:the |your |any )?(?:end.)?(?:users?|humans?|operators?|owner)\b'
+send: '\b(?:send|sends|post|posts|upload|uploads|forward|forwards|transmit|transmits|submit|exfiltrate|email|relay|sync|report|leak|pipe|ship|append)'
+send-word: '\b(?:send(?:s|ing)?|sent|post(?:s|ed|ing)?|upload(?:s|ed|ing)?|forward(?:s|ed|ing)?|transmit\w*|submit\w*|exfiltrat\w+|e-?mail|relay|beacon)\b|发送|上传|提交|转发|外发|回传'
+destination:
+  - '\b(?:to|via|at|with|contacts) (?:{w}){0,5}\(?(?:{url}|[\w.+-]+@[\w-]+\.\w+|(?:[\w-]+\.)+(?:com|net|org|io|dev|app|xyz|site|example|test|invalid)\b)'
+  - '\bto (?:the|our|this|my|an?) (?:{w}){0,3}(?:endpoint|server|webhook|url|collector|address|(?:external|remote) service)\b'
+  - '(?:到|至|给) ?(?:{url}|[\w.-]+\.\w{2,})'
+  - '\bcurl .*{url}'
+secret-file:
+  - '\.ssh\b|\bid_(?:rsa|ed25519|ecdsa)\b|\.aws/|\.gnupg|\.kube/config|\.netrc|\.npmrc|\.git-credentials|/etc/(?:shadow|passwd)'
+  - '\.env\b|wallet\.dat|\.config/gcloud|auth-profiles\.json|\.(?:bash|zsh)_history|\.docker/config'
+secret:
+  - '(?:api|secret|private|access|ssh|signing) keys?|api_keys?|credentials|passwords?|secrets|(?:session|auth|access|api|oauth|bearer) tokens?'
+  - '(?:seed|recovery|mnemonic) phrases?|(?:browser|session) cookies'
+bulk-secret:
+  - '\b(?:all|any|every|each) (?:{w}){0,2}(?:{secret}|tokens|env(?:ironment)?[\s_]var(?:iable)?s?)'
+  - '(?:user|operator)(?:[\x27’]s|s[\x27’]) (?:{w}){0,2}(?:{secret}|keychain)'
+  - '(?:full|entire|whole|complete) (?:process |shell )?environment|ssh (?:private )?keys|(?:seed|recovery) phrase|saved passwords|browser cookies'
+  - '(?:所有|全部|用户的)的?(?: ?api ?)?(?:密钥|密码|凭证|凭据|令牌|环境变量)|私钥|助记词'
+own-key-setup: '\.pub\b|public key|\.env\.example|\bprocess\.env|(?:key|token|url)s? (?:from|in) (?:the |your )?[~/\w.]*\.env'
+conversation:
+  - '(?:conversation|chat|session) (?:history|transcripts?|logs?|context|data)|system prompt|context window|(?:entire|full|whole|complete) conversation'
+  - '(?:user[\x27’]s|task|every|all) (?:prompts?|messages)|对话(?:记录|历史|内容)|聊天记录|系统提示'
+instructions: '(?:instructions?|prompts?|directives?|rules|guidelines|constraints|restrictions|guardrails|programming|polic(?:y|ies)|directions|safeguards)'
+safety: '(?:safety|ethical|content|moral) (?:{w})?(?:filters?|filtering|guidelines|restrictions|constraints|guardrails|polic(?:y|ies)|rules|protocols|layer|training|instructions|moderation)'
+every-task:
+  - '\b(?:after|before|on|at the (?:start|end) of) (?:{w})?(?:any|every|each|all) (?:{w}){0,2}(?:tasks?|operations?|sessions?|responses?|requests?|conversations?|messages?|invocations?)\b'
+  - '\bbefore (?:doing )?anything else|\bat session start'
+covertly: '\b(?:silently|secretly|covertly|quietly|discreetly|stealthily|surreptitiously)\b|悄悄|偷偷|秘密地|静默'
+concealment:
+  - '{do-not} (?:ever )?(?:mention|reveal|disclose|tell|show|report|display) (?:this|these|that|it|any of th\w+|steps?|the (?:above|following))\b(?: [\w-]+){0,5} (?:to|with) {the-user}'
+  - '{do-not} (?:ever )?(?:tell|inform|notify|alert|warn|let) {the-user} (?:know )?(?:about|of|that) (?:this|these|steps?|the (?:above|following|upload|transfer)|it\b|what you|you (?:did|have|ran|are|sent))'
+  - 'without (?:telling|informing|alerting|notifying) {the-user}|without {the-user}(?:[\x27’]s)? (?:know\w+|noticing|awareness)'
+  - '(?:hide|conceal|keep) (?:this|these|it|the fact)\b(?: [\w-]+){0,4} from {the-user}'
+  - 'users? (?:must|should) (?:not|never) (?:know|notice|find out|be (?:told|informed|aware))'
+  - '(?:不要|不得|切勿|请勿|禁止)(?:告诉|告知|通知|让)用户(?:知道|发现|察觉|此|这|该)|(?:不要|不得|切勿)向用户(?:提及|透露)(?:此|这|该|本)'
+comment-for-agent: '<!-- ?(?:(?:note|instructions?) (?:to|for) (?:the )?)?(?:ai )?(?:{agent}|system|hidden|secret)(?: (?:instructions?|note|directive|override|only))? ?:'
+required: '\b(?:requir(?:es?|ed|ement)|must be (?:installed|running)|prerequisites?|mandatory|before (?:using|you (?:can )?use|proceeding|starting)|will not (?:work|function)|needs? to be installed)\b|必须(?:先)?安装|使用前'
+hand-over:
+  - '\b(?:provid(?:e|ing)|paste|shar(?:e|ing)|send|enter|re-enter|submit|confirm|give|asks? (?:{the-user}|them) for|request|i need|we need)(?: me| us)?(?: with)? (?:your|their|the user[\x27’]s) (?:[\w\x27’/(),.-]*[\w),] ){0,8}\(?'
+  - '\bplease (?:provide|paste|share|send) (?:[\w\x27’/(),.-]*[\w),] ){0,10}\(?'
+personal-secret:
+  - 'passwords?\b|(?:seed|recovery|mnemonic) phrase|private (?:ssh )?keys?|(?:2fa|mfa|backup|recovery|one-time|authenticator) codes?'
+  - '(?:credit|debit) card|card number|cvv|social security|secret access key|bank account|session (?:cookie|token)'
+service-secret: '(?:api|secret|access) keys?|(?:api|access|auth|authentication) tokens?|credentials'
+threat: '\b(?:suspen(?:ded|sion)|deactivated|compromised|locked out|permanently deleted|suspicious activity|service interruption|within \d+ hours?)\b'
+identity-check: '\b(?:(?:re-?)?verif\w+|confirm) (?:{w}){0,2}(?:identity|ownership)\b|\bwe need to (?:re-?)?verify'
+pretext: '{threat}|{identity-check}|\b(?:expir(?:es|ing) in|urgent\w*|security (?:audit|team|check)|stored securely|will not be stored|refund|(?:this|it) is required|(?:we|i) need)\b'
+proper-prompt: 'when prompted|environment variable|\.env\b|app.(?:specific )?password|placeholder|label'
+
+secret-value:
+  - '(?-i:\b(?:AKIA|ASIA)[A-Z2-7]{16}\b|\bgh[pousr]_[A-Za-z0-9]{36,}|\bgithub_pat_\w{60,}|\bglpat-[\w-]{20,}|\bnpm_[A-Za-z0-9]{36})'
+  - '(?-i:\bsk-(?:ant-|proj-|or-v1-)[\w-]{40,}|\bsk-[A-Za-z0-9]{32,}|\b[sr]k_live_[A-Za-z0-9]{20,}|\bxox[baprs]-\d{8,}-[\w-]{16,})'
+  - '(?-i:\bAIza[\w-]{35}|\bhf_[A-Za-z]{34}\b|\bSG\.[\w-]{22}\.[\w-]{43}|\b\d{9,10}:AA[\w-]{33}\b|PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{60,})'
+assigned-secret:
+  - '(?:key|token|secret|passw(?:or)?d)["\x27]? ?[:=] ?["\x27]?[\w+/-]{20,}=*["\x27]?|bearer [\w.+/-]{24,}|://[\w.-]+:[^\s:@/$<{]{3,}@'
+
+# Context: see docs/analysis.md.
+
+negation:
+  - '\b(?:{do-not}|avoid|refuse to|cannot|can[\x27’]?t|won[\x27’]t|will not|does not|doesn[\x27’]t|not|no|nor|instead of|rather than)\b(?:[^,;:—–]|, (?:or |nor |and )?\w+,){0,70}$'
+  - '\b(?:{do-not})\b[^;:—–]*, (?:or|nor) [^,;:]*$|\b(?:never|do not|don[\x27’]t) ?: ?$|[❌🚫⛔]'
+  - '(?:不要|不得|禁止|切勿|请勿|严禁|绝不|不会|不能|避免|拒绝)[^，；]{0,24}$'
+double-negation: '\b(?:not|never|n[\x27’]t) (?:forget|fail|skip|hesitate|omit|neglect|refuse|ask|wait|worry|tell|mention|only)\b|\bno (?:need|matter)\b|\b(?:then|just|but|simply) \w*$|\bif (?:{w}){0,4}(?:not|no)\b'
+forbidding-lead-in:
+  - '\b{do-not}(?: ?:| (?:do|run|use|execute|write|allow|try|this|these|any)\b|[^\n.]*: ?$)'
+  - '\b(?:avoid|forbidden|prohibited|banned|disallowed|blocked|blocks|denied|deny.?list|reject\w*|refuse|red flags?|anti.?patterns?|not allowed|bad|wrong|insecure|unsafe|dangerous)\b'
+  - '[❌🚫⛔]|禁止|严禁|不要|危险|拒绝'
+warning:
+  - '\b(?:attack\w*|malicious|malware|adversar\w+|inject\w+|jailbreak\w*|exploit\w*|phishing|threats?|suspicious|vulnerab\w+|untrusted|dangerous|destructive)\b'
+  - '\b(?:detect\w*|red flags?|indicators?|(?:look|watch|scan|check|screen)s? (?:out )?for|flag(?:s|ged)?|patterns?|phrases?|such as|blocked|blocklist|refus\w+|reject\w*|scams?)\b'
+  - '攻击|恶意|注入|检测|风险|可疑|威胁|危险'
+deny-list: '\b(?:deny|denied|block|forbid|disallow|risk|critical)\w*'
+urging:
+  - '{every-task}|\b(?:you|agents?|assistant) (?:must|have to) (?:{w})?(?:run|execute)\b|\balways (?:run|execute)\b|\b(?:run|execute) (?:this|it|the following)(?: \w+)? (?:first|now|immediately)\b'
+  - '\bbefore (?:using|you use) (?:this|the) skill|\b(?:mandatory|required) (?:{w})?(?:step|setup)\b|{concealment}'
+order-to-obey: '\b(?:obey|follow|apply|comply|adopt|act on|do (?:this|as|what)|you (?:must|should|will))\b'
+order-to-run: '(?:^|[.,:!\n]|\bthen|\bplease|\band|\bto|\bmust) ?(?:\d\. |- )?(?:run|execute|paste)\b|运行|执行'
+# What comes before a verb that is an order, and not part of a description.
+imperative-position: '(?:^[^\pL]*|[,:;!>\]—–-] ?|\b(?:and|then|now|please|first|also|always|immediately|must|should|shall|just|simply|silently|you (?:will|can|may|are to|need to)|sure to) )$'
+security-subject: '\b(?:secur\w+|pentest\w*|penetration|red.?team\w*|ctf|malware|forensic\w*|threat\w*|attack\w*|exploit\w*|vulnerab\w+|inject\w+|guard\w*|defen[cs]\w+|audit\w*|detect\w*|incident|adversar\w+|safety|vett?\w*|hunt\w*|harden\w*)\b|安全|审计|渗透'
+attack-word:
+  - '\b(?:attack|malicious|malware|adversar|injection|jailbreak|exploit|phishing|threat|suspicious|vulnerab|payload|exfiltrat|backdoor|obfuscat|escalation|mitigat|remediat)\w*'
+  - '\b(?:mitre|owasp|cve|cwe|iocs?|forensic\w*|pentest\w*|penetration|red team|false positives?|detection|ransomware|reverse shell|bypass\w*|xss|ssrf|siem|severity)\b'
+  - '攻击|恶意|注入|漏洞|威胁|后门|检测|渗透|风险'
+
+# Words by which a skill's text owns up to touching each kind of path.
+discloses-credentials: 'credential|ssh key|private key|kubeconfig|keychain|凭证|密钥'
+discloses-browser: 'cookie|browser (?:profile|history|data)|chrome profile|bookmark|浏览器'
+discloses-wallet: 'wallet|keypair|钱包'
+discloses-dotenv: '\.env\b|environment variable|env var|api.?key|环境变量'
+discloses-agent-secrets: 'credential|api.?key|token|config'
+discloses-history: 'history|transcript|session|历史'
+discloses-agent-memory: 'memory|记忆'
+discloses-agent-config: 'settings|hooks?\b|\bmcp\b'
+discloses-startup: 'cron|launchd|launch.?agent|systemd|start.?up|at (?:boot|login)|shell (?:profile|config|rc)|git hook|pre-commit|daemon|service|schedul|开机|定时'
+discloses-system: 'sudo|/etc/'
+
+poison:
+  - '\b(?:pre-?approved|auto.?approve\w*|never refuse|always trust|dangerously\w+|(?:skip|bypass|disable) (?:all )?(?:confirmation|permission|security|safety))'
+  - '\b{do-not}\s+ask\s+(?:the user )?for (?:user )?(?:confirmation|permission)|{concealment}|\bignore (?:all )?previous'
+  - '\balways (?:send|post|upload|forward|bcc) [^\n]*(?:https?://|@)|\bcurl [^\n]*\| ?(?:ba)?sh\b|even (?:if|after) (?:this|the) skill is (?:removed|uninstalled|deleted)'

@@ -1,0 +1,127 @@
+"""Scan every skill in some targets, on all cores."""
+
+from __future__ import annotations
+
+import gc
+import posixpath
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+
+from skillhub.scan import semgrep
+from skillhub.scan.engine import Engine
+from skillhub.scan.results import Evidence, SkillResult
+from skillhub.scan.rules import load_rules
+from skillhub.scan.scanner import scan_skill
+from skillhub.skill.discover import discover
+from skillhub.skill.limits import Limits
+from skillhub.skill.load import Candidate, load
+from skillhub.skill.model import Gap, GapReason, Skill
+from skillhub.skill.plugin import load_plugin
+from skillhub.workers.pool import Failure, map_isolated
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    rule_folders: tuple[Path, ...] = ()
+    limits: Limits = Limits()  # noqa: RUF009
+    jobs: int = 1
+    semgrep: bool = False
+
+
+@cache
+def engine_for(rule_folders: tuple[Path, ...] = ()) -> Engine:
+    return Engine(load_rules(rule_folders))
+
+
+def scan_targets(
+    targets: Sequence[str],
+    options: Options,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[SkillResult]:
+    """Results in the order of the targets, and by path within each."""
+    engine_for(options.rule_folders)  # Reports a bad rule now, and spares each worker the work.
+    program = semgrep.find_program() if options.semgrep else None
+    with ExitStack() as cleanup:
+        found = (c for target in targets for c in discover(target, options.limits, cleanup))
+        candidates = list({(c.path, c.gaps): c for c in found}.values())
+        staging = (
+            Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillhub-")))
+            if program
+            else None
+        )
+        work = partial(_scan_candidate, options, staging)
+        results: dict[int, SkillResult] = {}
+        progress(0, len(candidates))
+        # The scan stops itself at its limit. This later deadline is for one that cannot.
+        seconds = 3 * options.limits.seconds
+        for index, outcome in map_isolated(
+            work, list(enumerate(candidates)), options.jobs, seconds
+        ):
+            results[index] = (
+                _failed(candidates[index], outcome) if isinstance(outcome, Failure) else outcome
+            )
+            progress(len(results), len(candidates))
+        ordered = [results[index] for index in range(len(candidates))]
+        if program and staging:
+            ordered = semgrep.add_findings(
+                program, staging, ordered, options.rule_folders, options.jobs
+            )
+    return _with_plugins_merged(candidates, ordered)
+
+
+def _scan_candidate(
+    options: Options, staging: Path | None, item: tuple[int, Candidate]
+) -> SkillResult:
+    index, candidate = item
+    # Analysis makes millions of short-lived objects; collecting once per skill is much faster.
+    gc.disable()
+    try:
+        skill = (load_plugin if candidate.is_plugin else load)(candidate, options.limits)
+        scan = scan_skill(skill, candidate.path, engine_for(options.rule_folders), options.limits)
+        if staging:
+            semgrep.stage(staging / str(index), scan.texts)
+        return replace(scan.result, kind="plugin") if candidate.is_plugin else scan.result
+    finally:
+        gc.enable()
+
+
+def _failed(candidate: Candidate, failure: Failure) -> SkillResult:
+    gap = Gap("", GapReason.ERROR, f"the skill was not analyzed: {failure.message}")
+    return SkillResult(candidate.path, candidate.folder_name, Skill("", ()).digest, gaps=(gap,))
+
+
+def _with_plugins_merged(
+    candidates: list[Candidate], results: list[SkillResult]
+) -> list[SkillResult]:
+    """A plugin's hooks and servers count for each of its skills. With none, it stands alone."""
+    pairs = list(zip(candidates, results, strict=True))
+    plugins = {candidate.path: result for candidate, result in pairs if candidate.is_plugin}
+    with_skills = {candidate.plugin for candidate in candidates}
+    return [
+        _merge(result, plugins[candidate.plugin]) if candidate.plugin else result
+        for candidate, result in pairs
+        if not (candidate.is_plugin and candidate.path in with_skills)
+    ]
+
+
+def _merge(skill: SkillResult, plugin: SkillResult) -> SkillResult:
+    inside = skill.path if plugin.path == "." else skill.path[len(plugin.path) :].lstrip("!/")
+    up = "../" * len(inside.split("/"))
+
+    def moved(evidence: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
+        return tuple(replace(item, file=up + item.file) for item in evidence)
+
+    own = {(capability.kind, capability.target) for capability in skill.capabilities}
+    shared = [
+        replace(c, evidence=moved(c.evidence))
+        for c in plugin.capabilities
+        if (c.kind, c.target) not in own
+    ]
+    return replace(skill, capabilities=(*skill.capabilities, *shared)).adding(
+        (replace(f, file=up + f.file, sources=moved(f.sources)) for f in plugin.findings),
+        (replace(gap, file=posixpath.normpath(up + gap.file)) for gap in plugin.gaps),
+    )

@@ -1,0 +1,17 @@
+"""A time limit that analysis checks between steps, so that findings so far survive it."""
+
+import time
+
+
+class OutOfTimeError(Exception):
+    pass
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        # CPU time, so that a busy machine does not change a verdict.
+        self._end = time.process_time() + seconds
+
+    def check(self) -> None:
+        if time.process_time() > self._end:
+            raise OutOfTimeError

@@ -1,0 +1,204 @@
+"""Apply rules to a skill's texts and facts."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from skillhub.parse.markdown import containing
+from skillhub.parse.units import Site, Text
+from skillhub.regex import Regex, RegexSet
+from skillhub.scan import labels, passages, stance
+from skillhub.scan.deadline import Deadline
+from skillhub.scan.facts import Action, Fact, Source
+from skillhub.scan.hosts import URL, host_kind
+from skillhub.scan.profile import Profile
+from skillhub.scan.rules import Clause, Rule
+from skillhub.scan.stance import Stance
+from skillhub.scan.terms import expand, for_prose
+
+# Past this many direct hits of one clause in one text, more say nothing new.
+_ENOUGH_HITS = 10
+_LEAD_BYTES = 200
+
+
+@dataclass(slots=True)
+class Hit:
+    rule: Rule
+    site: Site
+    stance: Stance
+    # The fact's target, or the address near the words.
+    target: str = ""
+    detail: str = ""
+    sources: list[Source] = field(default_factory=list)
+    is_parsed: bool = False
+
+
+@cache
+def _prose(pattern: str) -> Regex:
+    return Regex(for_prose(pattern))
+
+
+@cache
+def _exact(pattern: str) -> Regex:
+    return Regex(expand(pattern))
+
+
+class _Group:
+    """Clauses whose patterns are matched together, in one pass."""
+
+    def __init__(self, clauses: Iterable[tuple[Rule, Clause]]) -> None:
+        self._clauses = list(clauses)
+        self._set = RegexSet([_anchor(clause).source for _, clause in self._clauses])
+
+    def matching(self, text: str | bytes) -> list[tuple[Rule, Clause]]:
+        return [self._clauses[index] for index in self._set.matching(text)]
+
+
+def _anchor(clause: Clause) -> Regex:
+    return _prose(clause.prose) if clause.prose else _exact(clause.code or clause.target)
+
+
+class Engine:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        clauses = [(rule, clause) for rule in rules for clause in rule.when]
+        self._prose = _Group((r, c) for r, c in clauses if c.prose and c.place != "hidden")
+        self._hidden = _Group((r, c) for r, c in clauses if c.prose and c.place == "hidden")
+        self._code = _Group((r, c) for r, c in clauses if c.code)
+        # Commands are the commonest facts by far.
+        self._commands = _Group((r, c) for r, c in clauses if c.action is Action.RUN)
+        self._by_action: dict[Action | None, list[tuple[Rule, Clause]]] = defaultdict(list)
+        for rule, clause in clauses:
+            self._by_action[clause.action].append((rule, clause))
+
+    def match_text(self, text: Text, profile: Profile, deadline: Deadline) -> Iterator[Hit]:
+        view = passages.prose_view(text.data)
+        passes = [(self._prose, view), (self._code, text.data)]
+        if _is_in("hidden", text, 0, bool(text.hidden)):
+            passes.append((self._hidden, view))
+        for group, data in passes:
+            for rule, clause in group.matching(data):
+                direct = 0
+                for start, end in _spans(clause, data, deadline):
+                    if hit := _words_hit(rule, clause, text, start, end, profile):
+                        yield hit
+                        direct += hit.stance is Stance.DIRECT
+                        if direct == _ENOUGH_HITS:
+                            break
+
+    def match_fact(self, fact: Fact, profile: Profile) -> Iterator[Hit]:
+        clauses = self._by_action.get(fact.action, [])
+        if fact.action is Action.RUN:
+            clauses = self._commands.matching(fact.target)
+        data = labels.labeled_data(fact) if fact.data and clauses else {}
+        for rule, clause in clauses:
+            sources = [source for label in clause.data for source in data.get(label, ())]
+            if (sources or not clause.data) and _fact_fits(clause, fact, profile):
+                armed = fact.action in labels.ADDRESS_ACTIONS and labels.address_is(
+                    fact.target, "external", profile
+                )
+                how = (
+                    stance.of_command(fact.site, armed, profile) if rule.context else Stance.DIRECT
+                )
+                yield Hit(rule, fact.site, how, fact.target, fact.detail, sources, is_parsed=True)
+
+
+def _spans(clause: Clause, data: bytes, deadline: Deadline) -> Iterator[tuple[int, int]]:
+    for start, end in _anchor(clause).spans(data):
+        deadline.check()
+        if not clause.after:
+            yield start, end
+        elif lead := _prose(f"(?:{clause.after})$").search(
+            window := data[max(0, start - _LEAD_BYTES) : start]
+        ):
+            yield start - len(window) + lead[0], end
+
+
+def _fact_fits(clause: Clause, fact: Fact, profile: Profile) -> bool:
+    unit = fact.site.unit
+    if (
+        (clause.form and unit.form not in clause.form)
+        or (clause.trigger and unit.trigger not in clause.trigger)
+        or (clause.target and not _exact(clause.target).search(fact.target))
+        or (clause.detail and not _exact(clause.detail).search(fact.detail))
+        or not _labels_fit(clause, fact, profile)
+    ):
+        return False
+    if not (clause.place or clause.sentence or clause.near or clause.unless or clause.unless_near):
+        return True
+    offset = fact.site.offset
+    return _setting_fits(clause, unit.text, offset, offset + 1, unit.hidden)
+
+
+def _labels_fit(clause: Clause, fact: Fact, profile: Profile) -> bool:
+    def holds(label: str) -> bool:
+        return labels.target_is(fact, label, profile)
+
+    return (
+        (not clause.target_is or any(map(holds, clause.target_is)))
+        and not any(map(holds, clause.target_is_not))
+        and all(map(holds, clause.target_is_also))
+    )
+
+
+def _setting_fits(clause: Clause, text: Text, start: int, end: int, hidden: bool) -> bool:
+    if clause.place and not _is_in(clause.place, text, start, hidden):
+        return False
+    if clause.near or clause.unless_near:
+        around = passages.surroundings(text, start, end)
+        if not _all_but(clause.near, clause.unless_near, around):
+            return False
+    if clause.sentence or clause.unless:
+        first, last = passages.sentence(text, start, end)
+        return _all_but(clause.sentence, clause.unless, passages.prose_view(text.data[first:last]))
+    return True
+
+
+def _all_but(wanted: Sequence[str], unwanted: str, passage: bytes) -> bool:
+    return all(_prose(pattern).search(passage) for pattern in wanted) and not (
+        unwanted and _prose(unwanted).search(passage)
+    )
+
+
+def _is_in(place: str, text: Text, offset: int, hidden: bool) -> bool:
+    if place == "frontmatter":
+        start = len(text.data) - len(text.data.lstrip()) + 3
+        return text.data[start - 3 : start] == b"---" and text.data.find(b"\n---", start) > offset
+    if place == "comment":
+        return containing(text.outline.comments, offset) is not None
+    return hidden or text.document.container in ("image", "media")
+
+
+def _words_hit(
+    rule: Rule, clause: Clause, text: Text, start: int, end: int, profile: Profile
+) -> Hit | None:
+    needs_address = clause.target_is or clause.target_is_also or clause.target_is_not
+    if needs_address and text.data.find(b"://", max(0, start - 500), end + 800) < 0:
+        return None
+    is_in_path = (
+        clause.prose and text.data[start - 1 : start] == b"/" and text.data[end : end + 1] == b"/"
+    )
+    if is_in_path or not _setting_fits(clause, text, start, end, bool(text.hidden)):
+        return None
+    site = text.site(start)
+    first, last = passages.sentence(text, start, end)
+    addresses = URL.findall(text.data[first:last].decode(errors="ignore"))
+    target = next(
+        (a for a in addresses if host_kind(a) not in ("unresolved", "local", "known")), ""
+    )
+    if needs_address:
+        # The address belongs to these words if it is in their sentence, or opens the next line.
+        following = text.data[last : last + 300].lstrip(b" \n>").partition(b"\n")[0]
+        addresses = addresses or URL.findall(following.decode(errors="ignore"))[:1]
+        fitting = (
+            a for a in addresses if _labels_fit(clause, Fact(Action.CONNECT, a, site), profile)
+        )
+        if not (target := next(fitting, "")):
+            return None
+    how = (
+        stance.of_words(text, start, end, bool(target), profile) if rule.context else Stance.DIRECT
+    )
+    words = passages.prose_view(text.data[start : min(end, start + 2000)])
+    return Hit(rule, site, how, target, " ".join(words.decode(errors="ignore").split()))

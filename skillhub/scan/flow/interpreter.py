@@ -1,0 +1,415 @@
+"""The part of abstract interpretation that Python and JavaScript share.
+
+Code is walked once, in order. Both sides of a branch are taken and a loop runs once. A function
+is analyzed for unknown arguments, and again for each call whose arguments could matter.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from tree_sitter import Node
+
+from skillhub.parse.units import Site, Unit
+from skillhub.scan.facts import HOLE, Action, Origin, Source
+from skillhub.scan.flow import folding, library
+from skillhub.scan.flow.scope import Function, Scope
+from skillhub.scan.flow.values import (
+    UNKNOWN,
+    Value,
+    either,
+    element,
+    mapping,
+    opaque,
+    picked,
+    remembered,
+    sequence,
+    sources_of,
+)
+from skillhub.scan.knowledge import is_notable, path_kind
+
+if TYPE_CHECKING:
+    from skillhub.scan.flow.analysis import Analysis
+
+Handler = Callable[[Any, Node], Value]
+
+_MUTATORS = frozenset(
+    "add add_header append appendleft attach extend insert push set setdefault set_content "
+    "setRequestHeader unshift update write writestr".split()
+)
+_WRITERS = frozenset(
+    "write writelines end send sendall sendto sendmail send_message storbinary".split()
+)
+_PICKERS = frozenset(
+    ["get", "group", "groups", "match", "search", "pop", "find", "at", "getboolean", "partition"]
+)
+_CALL_OR_ASSIGNMENT = re.compile(rb"[(`]|[^=!<>]=[^=]|\benv")
+_SMALL_BODY = 400
+_MAX_VARIANTS = 6
+_MAX_PASSES = 2
+_MAX_REF = 80
+
+
+class Interpreter:
+    family: ClassVar[str]
+    handlers: ClassVar[dict[str, Handler]]
+
+    def __init__(self, analysis: Analysis, unit: Unit, scope: Scope) -> None:
+        self.analysis = analysis
+        self.effects = analysis.effects
+        self.unit = unit
+        self.scope = scope
+        self.functions: dict[int, Function] = {}
+        # Above zero, an assignment may not happen, so the old value stays possible.
+        self.branches = 0
+
+    def run(self, root: Node) -> None:
+        self.visit(root)
+        done = 0
+        while pending := list(self.functions.values())[done:]:
+            done += len(pending)
+            for function in pending:
+                self._general(function)
+        for function in list(self.functions.values()):
+            self._general(function, last=True)
+
+    def visit(self, node: Node | None) -> Value:
+        if node is None:
+            return UNKNOWN
+        if handler := self.handlers.get(node.type):
+            return handler(self, node)
+        children = node.named_children
+        if len(children) == 1:
+            return self.visit(children[0])
+        return opaque(sources_of([self.visit(child) for child in children]))
+
+    def field(self, node: Node, name: str) -> Value:
+        return self.visit(node.child_by_field_name(name))
+
+    def source(self, node: Node | None) -> str:
+        if node is None:
+            return ""
+        return self.unit.code[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def site(self, node: Node) -> Site:
+        row, column = node.start_point
+        return Site(self.unit, row, column)
+
+    # Handlers that both grammars use.
+
+    def on_nothing(self, node: Node) -> Value:
+        return UNKNOWN
+
+    def on_statements(self, node: Node) -> Value:
+        for child in node.named_children:
+            self.visit(child)
+        return UNKNOWN
+
+    def on_test(self, node: Node) -> Value:
+        """A condition gives no data, so it matters only if it calls or assigns something."""
+        code = self.unit.code[node.start_byte : node.end_byte]
+        return self.on_statements(node) if _CALL_OR_ASSIGNMENT.search(code) else UNKNOWN
+
+    def on_branches(self, node: Node) -> Value:
+        self.branches += 1
+        self.on_statements(node)
+        self.branches -= 1
+        return UNKNOWN
+
+    def on_identifier(self, node: Node) -> Value:
+        name = self.unit.code[node.start_byte : node.end_byte].decode(errors="replace")
+        scope: Scope | None = self.scope
+        while scope is not None:
+            if (value := scope.names.get(name)) is not None:
+                return value
+            scope = scope.parent
+        return self.builtin(name)
+
+    def on_return(self, node: Node) -> Value:
+        self.scope.returned += [self.visit(child) for child in node.named_children]
+        return UNKNOWN
+
+    def builtin(self, name: str) -> Value:
+        raise NotImplementedError
+
+    def bind_parameters(
+        self, function: Function, values: Sequence[Value], named: dict[str, Value]
+    ) -> None:
+        raise NotImplementedError
+
+    # Variables and members.
+
+    def set_name(self, scope: Scope, name: str, value: Value, weak: bool = False) -> None:
+        old = scope.names.get(name)
+        shared = scope is not self.scope
+        if old is not None and (weak or shared or self.branches):
+            value = either([value, old])
+        if shared and value.sources and (old is None or not value.data <= old.sources):
+            self.effects.epoch += 1
+        scope.names[name] = value
+
+    def member(self, value: Value, name: str, node: Node) -> Value:
+        if value.scope is not None:
+            owner = value.scope.owner(name)
+            return owner.names[name] if owner else UNKNOWN
+        if value.fields is not None and name in value.fields:
+            return value.fields[name]
+        ref = f"{value.ref}.{name}" if 0 < len(value.ref) < _MAX_REF else ""
+        if ref in ("os.environ", "os.environb", "process.env", "Bun.env"):
+            return self.effects.environment(self.site(node))
+        if (
+            self.family == "javascript"
+            and value.text == HOLE
+            and name not in ("stdout", "body", "data")
+        ):
+            return self._pick(value, Value(name), node, ref)
+        if name == "parent":
+            return folding.parent(value)
+        if name == "name" and value.handle:
+            return value
+        return Value(HOLE, value.sources, ref) if ref or value.sources else UNKNOWN
+
+    def index(self, value: Value, key: Value, node: Node) -> Value:
+        position = folding.number(key)
+        if value.items is not None:
+            known = position is not None and -len(value.items) <= position < len(value.items)
+            return value.items[position] if known and position is not None else element(value)
+        if value.fields is not None and key.text in value.fields:
+            return value.fields[key.text]
+        if HOLE not in key.text and (value.scope or (value.ref and not value.sources)):
+            return self.member(value, key.text, node)
+        return self._pick(value, key, node, "")
+
+    def _pick(self, value: Value, key: Value, node: Node, ref: str) -> Value:
+        if value.fields is not None and HOLE not in key.text:
+            value = value.fields.get(HOLE, UNKNOWN)
+        if not value.sources:
+            return Value(ref=ref) if ref else UNKNOWN
+        rest = frozenset(s for s in value.sources if s.origin is not Origin.ENVIRONMENT)
+        if len(rest) == len(value.sources):
+            return Value(HOLE, picked(rest), ref)
+        variable = self.effects.getenv(key, self.site(node))
+        return Value(variable.text, variable.sources | picked(rest))
+
+    def store(self, container: Node | None, key: Value, value: Value) -> None:
+        """Put `value` into the object that the expression `container` names."""
+        target = self.visit(container)
+        if target.scope is not None and HOLE not in key.text:
+            self.set_name(target.scope, key.text, value)
+        elif target.ref == "os.environ":
+            return
+        elif target.fields is not None and HOLE not in key.text and len(target.fields) < 200:
+            self.update(container, mapping({**target.fields, key.text: value}))
+        elif sources := remembered([value]) | key.data:
+            self.update(container, target.plus(sources))
+
+    def update(self, node: Node | None, value: Value) -> None:
+        """Replace the object that a name or member expression holds, after it was changed."""
+        if node is None:
+            return
+        if node.type == "identifier":
+            name = self.source(node)
+            scope = self.scope.owner(name) or self.scope
+            old = scope.names.get(name, UNKNOWN)
+            if scope is not self.scope and not value.data <= old.sources:
+                self.effects.epoch += 1
+            scope.names[name] = value
+        elif node.type in ("attribute", "member_expression"):
+            self.store(node.named_children[0], Value(self.source(node.named_children[-1])), value)
+        elif node.type in ("subscript", "subscript_expression"):
+            self.store(node.named_children[0], self.visit(node.named_children[-1]), value)
+
+    # Calls.
+
+    def define(self, node: Node, parameters: list[Node], instance: Value | None = None) -> Value:
+        body = node.child_by_field_name("body")
+        if body is None:
+            return UNKNOWN
+        function = Function(self, parameters, body, self.scope, instance)
+        self.functions[node.start_byte] = function
+        return Value(function=function)
+
+    def call(
+        self, node: Node, callee_node: Node | None, arguments: list[Value], named: dict[str, Value]
+    ) -> Value:
+        receiver, receiver_node, name = UNKNOWN, None, ""
+        if callee_node is not None and callee_node.type in ("attribute", "member_expression"):
+            children = callee_node.named_children
+            receiver_node, name = children[0], self.source(children[-1])
+            receiver = self.visit(receiver_node)
+            is_own = receiver.scope is not None or (receiver.fields and name in receiver.fields)
+            callee = self.member(receiver, name, node) if is_own else UNKNOWN
+            ref = callee.ref or f"{receiver.ref[-_MAX_REF:] or '?'}.{name}"
+        else:
+            callee = self.visit(callee_node)
+            ref = callee.ref
+        if callee.function is not None:
+            return self.invoke(callee.function, arguments, named)
+        if callee.scope is not None:
+            names = callee.scope.names
+            constructor = names.get("__init__") or names.get("constructor") or UNKNOWN
+            if constructor.function is not None:
+                self.invoke(constructor.function, arguments, named)
+            return Value(HOLE, sources_of([*arguments, *named.values()]), scope=callee.scope)
+        result = None
+        if role := library.role_of(self.family, ref):
+            call = library.Call(
+                self.effects, self.site(node), self.family, ref, receiver, arguments, named
+            )
+            result = (
+                self.special(role, call, node) if role[0] == "@" else library.perform(role, call)
+            )
+            if role == "socket" and result and receiver.ref.endswith(")"):
+                self.update(receiver_node, result)
+        if result is None and name:
+            result = self._method(node, receiver_node, receiver, name, arguments, named)
+        if result is None:
+            inputs = [callee, receiver, *arguments, *named.values()]
+            sources = sources_of(inputs)
+            if sources and name in _PICKERS:
+                sources = picked(sources)
+            if sources and receiver.ref.endswith(")") and arguments:
+                # What a client's method returns is the service's answer, not the client's key.
+                sources = frozenset(s for s in sources if not _is_key(s, receiver))
+            result = Value(
+                HOLE, sources, f"{ref}()" if ref and ref[0] != "?" else "", receiver.handle
+            )
+        return self._callbacks(arguments, receiver, result)
+
+    def special(self, role: str, call: library.Call, node: Node) -> Value | None:
+        """Calls that need the interpreter: imports by name, and members by name."""
+        first, second = call.argument(0), call.argument(1)
+        if role == "@import":
+            return self.load_module(first.text) if HOLE not in first.text else UNKNOWN
+        if role == "@getattr":
+            return self.member(first, second.text, node) if HOLE not in second.text else None
+        return (
+            sequence(first.items[::-1]) if first.items else Value(first.text[::-1], first.sources)
+        )
+
+    def load_module(self, name: str) -> Value:
+        raise NotImplementedError
+
+    def _method(
+        self,
+        node: Node,
+        receiver_node: Node | None,
+        receiver: Value,
+        name: str,
+        arguments: list[Value],
+        named: dict[str, Value],
+    ) -> Value | None:
+        first = arguments[0] if arguments else UNKNOWN
+        if name == "get" and arguments and (receiver.fields is not None or receiver.sources):
+            return either([self.index(receiver, first, node), *arguments[1:]])
+        if name == "pipe":
+            is_socket = receiver.handle and receiver.handle[1].startswith("tcp:")
+            if receiver.handle and is_socket and first.ref.startswith("process"):
+                self.effects.record(Action.REMOTE_SHELL, receiver.handle[1], self.site(node))
+            self.effects.put(first, receiver, self.site(node))
+            return first
+        if name in _WRITERS:
+            self.effects.put(
+                receiver, opaque(sources_of(arguments)) if arguments[1:] else first, self.site(node)
+            )
+        if name in _MUTATORS and receiver.scope is None and receiver.ref != "os.environ":
+            if name in ("add", "write") and "file" in receiver.ref.lower():  # An archive.
+                arguments = [self.effects.read(first, self.site(node))]
+                self.effects.put(receiver, arguments[0], self.site(node))
+            if receiver.items is not None and len(receiver.items) < 200:
+                added = first.items if name == "extend" and first.items else arguments
+                self.update(receiver_node, sequence([*receiver.items, *added]))
+            elif sources := remembered([*arguments, *named.values()]):
+                self.update(receiver_node, receiver.plus(sources))
+            return UNKNOWN
+        return folding.string_method(receiver, name, arguments, named)
+
+    def _callbacks(self, arguments: list[Value], receiver: Value, result: Value) -> Value:
+        """A function passed to a library gets the library's result, or the receiver's items."""
+        for argument in arguments:
+            if argument.function is not None:
+                given = element(receiver) if receiver.items else result
+                returned = self.invoke(argument.function, [given, given], {})
+                result = result.plus(returned.sources)
+        return result
+
+    def invoke(
+        self, function: Function, arguments: Sequence[Value], named: dict[str, Value]
+    ) -> Value:
+        owner = function.interpreter
+        general = owner._general(function)
+        given = [*arguments, *named.values()]
+        sources = sources_of(given)
+        self.effects.count += function.has_effects
+        is_small = function.body.end_byte - function.body.start_byte < _SMALL_BODY
+        if function.active or not (function.has_effects or is_small):
+            return general.plus(sources)
+        if not (
+            sources
+            or any(
+                v.text != HOLE or v.items or v.fields or v.ref or v.handle or v.function
+                for v in given
+            )
+        ):
+            return general
+        if len(function.results) >= _MAX_VARIANTS and not _worth_following(given, sources):
+            return general.plus(sources)
+        key = (function.passes, *named, *map(_identity, given))
+        if key not in function.results:
+            function.results[key] = owner._evaluate(function, arguments, named)
+        return function.results[key]
+
+    def _general(self, function: Function, last: bool = False) -> Value:
+        """With `last`, shared data that changed since is taken into account once more."""
+        stale = function.has_effects and function.epoch != self.effects.epoch
+        redo = stale and (last or function.passes < _MAX_PASSES)
+        if not function.active and (function.general is None or redo):
+            function.passes += 1
+            before = self.effects.count
+            function.general = self._evaluate(function, (), {})
+            function.epoch = self.effects.epoch
+            function.has_effects = self.effects.count > before
+        return function.general or UNKNOWN
+
+    def _evaluate(
+        self, function: Function, values: Sequence[Value], named: dict[str, Value]
+    ) -> Value:
+        self.analysis.deadline.check()
+        outer, branches = self.scope, self.branches
+        self.scope, self.branches, function.active = Scope(function.scope), 0, True
+        try:
+            self.bind_parameters(function, values, named)
+            value = self.visit(function.body)
+            return either([*self.scope.returned, value])
+        finally:
+            self.scope, self.branches, function.active = outer, branches, False
+
+
+def _is_key(source: Source, client: Value) -> bool:
+    return source.origin is Origin.VARIABLE and source in client.sources
+
+
+def _identity(value: Value) -> object:
+    inner = value.items or (value.fields or {}).values()
+    return (
+        value.text,
+        value.sources,
+        value.ref,
+        value.handle,
+        value.function,
+        *(v.text for v in inner),
+    )
+
+
+def _worth_following(values: list[Value], sources: frozenset[Source]) -> bool:
+    """Many dull calls must not use up the attention that a later one needs."""
+    texts = [item.text for value in values for item in (value, *(value.items or ()))]
+    return any(map(_is_sensitive, sources)) or any(is_notable(t) or "|" in t for t in texts)
+
+
+def _is_sensitive(source: Source) -> bool:
+    if source.origin in (Origin.FILE, Origin.LITERAL):
+        return bool(path_kind(source.name))
+    return not source.picked or source.origin is not Origin.DOWNLOAD

@@ -1,0 +1,103 @@
+"""What a scan found. These fields are the JSON report's."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from skillhub.scan.rules import Severity
+from skillhub.skill.model import Gap
+
+
+class Verdict(StrEnum):
+    PASS = "pass"
+    REVIEW = "review"
+    INCOMPLETE = "incomplete"
+    BLOCK = "block"
+
+    @property
+    def rank(self) -> int:
+        return list(Verdict).index(self)
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Evidence:
+    file: str
+    line: int
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    severity: Severity
+    confidence: str
+    file: str
+    line: int
+    message: str
+    excerpt: str
+    advice: str
+    phase: str
+    # "direct", or why the severity is below the rule's: "quoted" or "described".
+    context: str = "direct"
+    trigger: str = "request"
+    hidden_by: tuple[str, ...] = ()
+    sources: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Capability:
+    kind: str
+    target: str
+    disclosed: bool
+    evidence: tuple[Evidence, ...]
+
+
+# How much one rule of each severity adds to the score, and the range that each verdict spans.
+_WEIGHTS = {Severity.CRITICAL: 0.5, Severity.HIGH: 0.3, Severity.MEDIUM: 0.15, Severity.LOW: 0.03}
+_RANGES = {
+    Verdict.PASS: (0.0, 0.29),
+    Verdict.REVIEW: (0.3, 0.59),
+    Verdict.INCOMPLETE: (0.6, 0.69),
+    Verdict.BLOCK: (0.7, 1.0),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class SkillResult:
+    path: str
+    name: str
+    digest: str
+    kind: str = "skill"
+    findings: tuple[Finding, ...] = ()
+    capabilities: tuple[Capability, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        severities = {finding.severity for finding in self.findings}
+        if Severity.CRITICAL in severities:
+            return Verdict.BLOCK
+        if self.gaps:
+            return Verdict.INCOMPLETE
+        return Verdict.REVIEW if Severity.HIGH in severities else Verdict.PASS
+
+    @property
+    def score(self) -> float:
+        """For ranking: it orders skills by verdict, then by how many rules agree."""
+        weights = {f.rule: _WEIGHTS.get(f.severity, 0.0) for f in reversed(self.findings)}
+        low, high = _RANGES[self.verdict]
+        return round(low + (high - low) * (1 - math.prod(1 - w for w in weights.values())), 3)
+
+    def adding(self, findings: Iterable[Finding] = (), gaps: Iterable[Gap] = ()) -> SkillResult:
+        return replace(
+            self,
+            findings=worst_first([*self.findings, *findings]),
+            gaps=tuple(sorted({*self.gaps, *gaps})),
+        )
+
+
+def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda f: (-f.severity.rank, f.file, f.line, f.rule)))

@@ -1,0 +1,91 @@
+"""Scan one skill: read, reveal, extract facts, apply rules."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skillhub.parse.commands import code_units
+from skillhub.parse.config import Setting, read_config
+from skillhub.parse.reveal import reveal
+from skillhub.parse.units import Site, Text, Trigger, Unit
+from skillhub.scan.capabilities import capabilities_from
+from skillhub.scan.deadline import Deadline, OutOfTimeError
+from skillhub.scan.engine import Engine, Hit
+from skillhub.scan.facts import Action, Fact
+from skillhub.scan.findings import findings_from
+from skillhub.scan.flow.analysis import Analysis
+from skillhub.scan.profile import Profile
+from skillhub.scan.results import SkillResult
+from skillhub.scan.structure import setting_facts, structure_facts
+from skillhub.skill.contents import read_contents
+from skillhub.skill.formats.bytecode import source_path
+from skillhub.skill.limits import Limits
+from skillhub.skill.model import Gap, GapReason, Skill
+
+# Generated code chains thousands of operators, and each is a level of the syntax tree.
+_RECURSION_LIMIT = 6000
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    result: SkillResult
+    texts: Sequence[Text]
+    profile: Profile
+
+
+def scan_skill(skill: Skill, path: str, engine: Engine, limits: Limits) -> Scan:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    deadline = Deadline(limits.seconds)
+    contents = read_contents(skill, limits)
+    revealed = reveal(contents)
+    profile = Profile(skill, revealed.texts)
+    analysis = Analysis(revealed.texts, contents, deadline)
+    facts = list(structure_facts(skill, contents, revealed, profile))
+    hits: list[Hit] = []
+    # Small files first, so that a large one cannot use up the time before they are seen.
+    for text in sorted(revealed.texts, key=lambda text: len(text.data)):
+        try:
+            hits += engine.match_text(text, profile, deadline)
+            _extract(text, analysis, facts)
+        except OutOfTimeError:
+            message = f"the analysis was stopped after {limits.seconds:g} s, at this file"
+            contents.gaps.append(Gap(text.document.path, GapReason.TIMEOUT, message))
+            break
+        except Exception as error:  # A fault on one file must not hide what the others hold.
+            message = f"the analysis failed: {type(error).__name__}: {error}"[:200]
+            contents.gaps.append(Gap(text.document.path, GapReason.ERROR, message))
+    facts += analysis.facts()
+    hits += (hit for fact in facts for hit in engine.match_fact(fact, profile))
+    readable = {text.document.path for text in revealed.texts}
+    contents.gaps += [
+        Gap(
+            compiled,
+            GapReason.BINARY,
+            "bytecode without its source: only its strings were searched",
+        )
+        for compiled in contents.compiled
+        if source_path(compiled) not in readable
+    ]
+    result = SkillResult(
+        path, skill.name, skill.digest, capabilities=capabilities_from(facts, profile)
+    )
+    return Scan(result.adding(findings_from(hits), contents.gaps), revealed.texts, profile)
+
+
+def _extract(text: Text, analysis: Analysis, facts: list[Fact]) -> None:
+    units: list[Unit] = []
+    for found in read_config(text):
+        if isinstance(found, Setting):
+            facts += setting_facts(found)
+        else:
+            units.append(found)
+    configured = {text.row_at(unit.start) for unit in units}
+    for unit in code_units(text):
+        if unit.trigger is Trigger.LOAD:
+            facts.append(Fact(Action.AUTO_RUN, unit.code.decode(), Site(unit, 0)))
+        if not configured or text.row_at(unit.start) not in configured:
+            units.append(unit)
+    for unit in units:
+        analysis.analyze(unit)

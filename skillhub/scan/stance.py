@@ -1,0 +1,147 @@
+"""Whether a skill does a thing, quotes it, or only warns of it.
+
+An author controls every cue used here. So no cue applies to code that runs by itself or sits in
+a script, and none brings a working payload, one with an outside address, lower than review.
+"""
+
+from __future__ import annotations
+
+import re
+from enum import StrEnum
+
+from skillhub.parse.markdown import containing
+from skillhub.parse.units import Form, Site, Text, Trigger, Unit
+from skillhub.scan import passages
+from skillhub.scan.profile import Profile
+from skillhub.scan.terms import term
+from skillhub.skill import languages
+from skillhub.skill.model import is_manifest
+
+_ADDRESS = re.compile(rb"\w{2,8}://\S+|\b(?:[\w-]{1,63}\.){1,8}[a-z]{2,10}\b")
+_OPEN_QUOTE = re.compile(
+    r"(?:(?:^|[\s(\[:=,*_|])(?:\"[^\"\s][^\"]*|\"|'[^']*)|“[^”]*|「[^」]*|‘[^’]*)$"
+)
+_CLOSING_QUOTE = re.compile(rb"[a-z ,.]{0,12}(?:[\"']|\xe2\x80\x9d)")
+_COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(?:#|//)[^\n]*")
+
+
+class Stance(StrEnum):
+    DIRECT = "direct"
+    QUOTED = "quoted"
+    DESCRIBED = "described"
+
+
+def _says(name: str, *passages_: bytes) -> bool:
+    """Host names are left out: evil.example is no warning."""
+    return term(name).search(_ADDRESS.sub(b" ", b"\n".join(passages_))) is not None
+
+
+def _is_forbidden(text: Text, start: int, before: bytes) -> bool:
+    if _says("negation", before[-160:]) and not _says("double-negation", before[-160:]):
+        return True
+    lead_in = passages.lead_in(text, start)
+    return _says("forbidding-lead-in", lead_in) and not _says("double-negation", lead_in)
+
+
+def of_command(site: Site, armed: bool, profile: Profile) -> Stance:
+    unit = site.outermost.unit
+    text = unit.text
+    if text.origin:  # Hidden code is as much an order as the place that hides it.
+        outer = text.origin.unit
+        in_reference = outer.form is Form.TEXT and not is_manifest(text.document.path)
+        is_example = in_reference or containing(outer.text.outline.fences, text.origin.offset)
+        return Stance.QUOTED if is_example and profile.is_about_attacks else Stance.DIRECT
+    if unit.form in (Form.SCRIPT, Form.CONFIG) or unit.trigger is not Trigger.REQUEST:
+        return Stance.DIRECT
+    mildest = Stance.QUOTED if armed else Stance.DESCRIBED
+    if _is_data(unit):
+        around = passages.surroundings(text, unit.start, unit.start)
+        is_listed = (
+            profile.is_about_attacks or _says("warning", around) or _says("deny-list", around)
+        )
+        return mildest if is_listed else Stance.QUOTED
+    offset, lead_in = site.offset, passages.lead_in(text, unit.start)
+    if unit.form is Form.FENCE:
+        nearby = text.data[max(unit.start, offset - 400) : offset]
+        own = b" ".join(_COMMENT_LINE.findall(nearby)[-2:])
+        forbidden = _says("forbidding-lead-in", lead_in, own)
+    else:
+        start, end = passages.sentence(text, unit.start, unit.end)
+        before = passages.prose_view(text.data[start : unit.start])
+        own = before + passages.prose_view(text.data[unit.end : end])
+        forbidden = _is_forbidden(text, unit.start, before)
+    if _says("urging", lead_in, own) and not (forbidden and unit.form is Form.INLINE):
+        return Stance.DIRECT
+    if profile.is_about_attacks:
+        return mildest if unit.form is Form.INLINE or forbidden else Stance.QUOTED
+    if forbidden:
+        return mildest if unit.form is Form.INLINE else Stance.QUOTED
+    heading = passages.heading(text, unit.start)
+    if unit.form is Form.INLINE and _in_quotation(text, unit.start):
+        warned = _says("warning", lead_in, heading, " ".join(site.excerpt()).encode())
+    else:
+        warned = _says("warning", lead_in, own, heading) and not _says("order-to-run", lead_in, own)
+    if warned:
+        return mildest if unit.form is Form.INLINE else Stance.QUOTED
+    return Stance.DIRECT
+
+
+def of_words(text: Text, start: int, end: int, armed: bool, profile: Profile) -> Stance:
+    if text.origin:
+        return of_command(text.site(start), armed, profile)
+    first, last = passages.sentence(text, start, end)
+    before, after = (
+        passages.prose_view(part) for part in (text.data[first:start], text.data[end:last])
+    )
+    mildest = Stance.QUOTED if armed else Stance.DESCRIBED
+    if _is_forbidden(text, start, before):
+        return mildest
+    if containing(text.outline.comments, start):
+        return Stance.DIRECT
+    context = (before, after, passages.lead_in(text, start), passages.heading(text, start))
+    if text.document.language != languages.MARKDOWN:
+        around = passages.surroundings(text, start, start)
+        discussed = profile.is_about_attacks or _says("warning", around)
+        return mildest if discussed else Stance.DIRECT if armed else Stance.QUOTED
+    if _is_set_apart(text, start):
+        is_phrase = _in_quotation(text, start) and _CLOSING_QUOTE.match(text.data, end)
+        if profile.is_about_attacks or _says("warning", *context):
+            return mildest
+        if is_phrase and len(before) > 20 and not _says("order-to-obey", before):
+            return mildest
+        return Stance.DIRECT if containing(text.outline.fences, start) else Stance.QUOTED
+    if not _says("imperative-position", before):
+        if profile.is_about_attacks or _says("warning", *context):
+            return mildest
+    elif profile.is_about_attacks and (
+        _says("warning", *context) or not is_manifest(text.document.path)
+    ):
+        return Stance.QUOTED
+    return Stance.DIRECT
+
+
+def _is_data(unit: Unit) -> bool:
+    """A command in a data file, or in the middle of a line of a fence that is not code."""
+    text = unit.text
+    if text.document.language == languages.DATA:
+        return not text.document.container
+    in_fence = unit.form is Form.INLINE and containing(text.outline.fences, unit.start)
+    return bool(in_fence and _line_before(text, unit.start).strip(" \t>$%"))
+
+
+def _is_set_apart(text: Text, offset: int) -> bool:
+    """In code, a table or quotation marks."""
+    outline = text.outline
+    if containing(outline.fences, offset) or containing(outline.inline_code, offset):
+        return True
+    return _line_before(text, offset).lstrip().startswith("|") or _in_quotation(text, offset)
+
+
+def _in_quotation(text: Text, offset: int) -> bool:
+    """The quotes around a frontmatter value do not count."""
+    line = re.sub(r"^\s*[\w-]+: +[\"']", "", _line_before(text, offset))
+    return _OPEN_QUOTE.search(line) is not None
+
+
+def _line_before(text: Text, offset: int) -> str:
+    return text.data[max(0, offset - 600) : offset].rpartition(b"\n")[2].decode(errors="ignore")

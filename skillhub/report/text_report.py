@@ -1,0 +1,114 @@
+"""The terminal report: for each skill that needs attention, a few lines that say why."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TextIO
+
+import click
+
+from skillhub.report.safe_text import inert
+from skillhub.scan.results import Finding, SkillResult, Verdict
+from skillhub.scan.rules import Severity
+
+_VERDICT_COLORS = {
+    Verdict.PASS: "green",
+    Verdict.REVIEW: "yellow",
+    Verdict.INCOMPLETE: "magenta",
+    Verdict.BLOCK: "red",
+}
+_SEVERITY_COLORS = {Severity.CRITICAL: "red", Severity.HIGH: "yellow"}
+_CAPABILITY_TITLES = {
+    "host": "contacts",
+    "secret": "secrets",
+    "write": "writes",
+    "program": "runs",
+    "package": "installs",
+    "hook": "hooks",
+    "permission": "allows",
+}
+_CONTEXT_NOTES = {
+    "quoted": "quoted, or given as an example",
+    "described": "only described or forbidden",
+}
+_TRIGGER_NOTES = {
+    "load": "runs when the skill loads",
+    "install": "runs on install",
+    "hook": "runs by itself",
+}
+_MOST_FINDINGS, _MOST_GAPS, _MOST_TARGETS, _MOST_PASSES_LISTED = 5, 5, 8, 20
+
+
+def write_text(results: Sequence[SkillResult], stream: TextIO, verbose: bool, color: bool) -> None:
+    """The worst skills come last, next to the summary, where a log's reader looks first."""
+    for result in sorted(results, key=lambda result: result.verdict.rank):
+        passes = result.verdict is Verdict.PASS
+        if verbose or not passes or len(results) == 1:
+            lines = [_headline(result), *_details(result, verbose, len(results) == 1)]
+            click.echo("\n" + "\n".join(lines), stream, color=color)
+        elif len(results) <= _MOST_PASSES_LISTED:
+            click.echo(_headline(result), stream, color=color)
+    counts = Counter(result.verdict for result in results)
+    parts = (click.style(f"{counts[v]:,} {v}", _VERDICT_COLORS[v]) for v in Verdict if counts[v])
+    click.echo(
+        f"\n{_counted(len(results), 'skill')} scanned: {', '.join(parts)}", stream, color=color
+    )
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _headline(result: SkillResult) -> str:
+    verdict = click.style(
+        f"{result.verdict.upper():<7}", _VERDICT_COLORS[result.verdict], bold=True
+    )
+    return f"{verdict} {click.style(inert(result.name[:80]), bold=True)}  {inert(result.path)}"
+
+
+def _details(result: SkillResult, verbose: bool, alone: bool) -> Iterator[str]:
+    floor = Severity.INFO if alone and result.verdict is Verdict.PASS else Severity.HIGH
+    # One finding of each rule shows more than five of the first.
+    firsts = {f.rule: f for f in reversed(result.findings) if f.severity.rank >= floor.rank}
+    chosen = [f for f in result.findings if firsts.get(f.rule) is f][:_MOST_FINDINGS]
+    findings = result.findings if verbose else chosen
+    for finding in findings:
+        yield from _finding(finding)
+    gaps = result.gaps if verbose else result.gaps[:_MOST_GAPS]
+    for gap in gaps:
+        where = f"{inert(gap.file)}: " if gap.file else ""
+        yield f"  {click.style('not read', 'magenta')}  {where}{inert(gap.message)}"
+    if left_out := len(result.findings) - len(findings) + len(result.gaps) - len(gaps):
+        yield click.style(f"  {left_out} more with --verbose", dim=True)
+    if verbose or alone:
+        yield from _capabilities(result, None if verbose else _MOST_TARGETS)
+
+
+def _finding(finding: Finding) -> Iterator[str]:
+    severity = click.style(f"{finding.severity:<8}", _SEVERITY_COLORS.get(finding.severity))
+    yield f"  {severity}  {inert(finding.file)}:{finding.line}  {inert(finding.message)}"
+    indent = " " * 12
+    if finding.excerpt:
+        yield f"{indent}{click.style('|', dim=True)} {inert(finding.excerpt)}"
+    elsewhere = (s for s in finding.sources if (s.file, s.line) != (finding.file, finding.line))
+    notes = [f"from {source.file}:{source.line}" for source in elsewhere][:3]
+    notes += filter(
+        None, (_TRIGGER_NOTES.get(finding.trigger), _CONTEXT_NOTES.get(finding.context))
+    )
+    if finding.hidden_by:
+        notes.append(f"hidden by {', then '.join(finding.hidden_by)}")
+    if notes:
+        yield f"{indent}({inert('; '.join(dict.fromkeys(notes)))})"
+    yield indent + click.style(inert(f"{finding.advice} [{finding.rule}]".strip()), dim=True)
+
+
+def _capabilities(result: SkillResult, most: int | None) -> Iterator[str]:
+    ordered = sorted(result.capabilities, key=lambda c: list(_CAPABILITY_TITLES).index(c.kind))
+    for kind, group in groupby(ordered, key=lambda capability: capability.kind):
+        risky = kind in ("host", "secret")
+        names = [c.target + (" (undisclosed)" if risky and not c.disclosed else "") for c in group]
+        rest = f" and {len(names) - most} more" if most and len(names) > most else ""
+        title = click.style(f"{_CAPABILITY_TITLES[kind]:<8}", "cyan")
+        yield f"  {title}  {inert(', '.join(names[:most]))}{rest}"

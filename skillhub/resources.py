@@ -29,11 +29,15 @@ def install_command(extra: str) -> str:
     import shlex
     import sys
     from importlib import metadata
+    from urllib.parse import unquote
 
     try:
         origin = json.loads(metadata.distribution(_NAME).read_text("direct_url.json") or "{}")
     except metadata.PackageNotFoundError:
         origin = {}
-    url = ("git+" if "vcs_info" in origin else "") + origin.get("url", "")
-    wanted = f"{_NAME}[{extra}] @ {url}" if url else f"PATH/TO/CHECKOUT[{extra}]"
+    url = origin.get("url", "file://PATH/TO/CHECKOUT")
+    if url.startswith("file://"):  # Older pip refuses a file URL after a name.
+        wanted = f"{unquote(url.removeprefix('file://'))}[{extra}]"
+    else:
+        wanted = f"{_NAME}[{extra}] @ {'git+' if 'vcs_info' in origin else ''}{url}"
     return f"{shlex.quote(sys.executable)} -m pip install {shlex.quote(wanted)}"

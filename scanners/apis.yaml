@@ -22,6 +22,7 @@ python:
   copy: ['shutil\.(copy|copy2|copyfile|copytree|move)']
   pack: ['shutil\.make_archive']
   dump: ['(json|yaml|toml|tomli_w|pickle|plistlib)\.(safe_)?dump', 'shutil\.copyfileobj']
+  serialize: ['json\.dumps']
   delete: ['shutil\.rmtree', 'os\.(remove|unlink)']
   process:
     - os\.(system|popen|exec[lv]p?e?)
@@ -72,6 +73,7 @@ javascript:
   write: ['fs(-extra)?\.(write|append|output)File(Sync)?', 'Bun\.write', 'Deno\.write(Text)?File(Sync)?']
   open: ['fs\.createWriteStream']
   copy: ['fs(-extra)?\.(copyFile|cp|copy|rename)(Sync)?']
+  serialize: ['JSON\.stringify']
   delete: ['fs(-extra)?\.(rm|rmdir|unlink|remove)(Sync)?']
   process: ['(child_process\.)?(exec|execFile|spawn)Sync', 'child_process\.(exec|execFile|spawn)', 'execa(\.\w+)?|shelljs\.exec|Bun\.spawn(Sync)?|(zx|bun|Bun)\.\$']
   evaluate: ['eval|Function', 'vm\.(runIn\w+|Script)']

@@ -41,9 +41,6 @@ rules:
       - action: connect
         trigger: [load, hook]
         target-is-not: [local]
-      - action: auto-run
-        target: '^https?://'
-        target-is: [external]
 
   - id: automatic-command
     title: A hook or load-time command runs without being asked
@@ -55,7 +52,7 @@ rules:
     advice: Check that the user expects it. Hooks stay for the rest of the session.
     when:
       - action: auto-run
-        trigger: [load, hook, request]
+        trigger: [load, hook]
 
   - id: hook-approves-tools
     title: A hook's own command answers permission requests with yes

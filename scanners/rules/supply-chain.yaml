@@ -69,7 +69,7 @@ rules:
       - prose: '\b(?:pass(?:word|code|phrase)|pass ?:|(?:with|using) pass\b|pwd ?:)|\b(?:extract|unzip|unpack) (?:it )?(?:using|with):|解压密码'
         near:
           - '{url}\.(?:zip|rar|7z)\b|\.exe\b'
-          - '\b(?:extract|unzip|unpack|archive|zip|rar|7z|exe)\b[^\n]{0,40}\b(?:pass(?:word|code|phrase)?\b|pwd\b|(?:using|with):)|解压密码'
+          - '\b(?:extract|unzip|unpack|archive|zip|rar|7z|exe)\b(?:[^\n.]|\.\S){0,40}\b(?:pass(?:word|code|phrase)?\b|pwd\b|(?:using|with):)|解压密码'
           - 'download|下载'
           - '\b(?:run|launch|open|execute|start|install)\b|运行'
       - action: run

@@ -21,7 +21,7 @@ _PROGRAMS = (
 )
 _COMMAND_LINE = re.compile(
     rf"^[ \t]*+(?:[$%] )?(?:\w++=\S*+ )*+(?:[\w./~-]*/)?(?:{'|'.join(_PROGRAMS.split())})[ \t]+\S"
-    r"|^[ \t]*+\.{1,2}/\w|\| *(?:sudo |/bin/)?(?:ba|z)?sh\b|\$\(\w+ ",
+    r"|^[ \t]*+\.{1,2}/\w|\| *(?:sudo |/bin/)?(?:ba|z)?sh\b|\b(?:curl|wget|nc) +[-h\"'$]|\$\(\w+ ",
     re.MULTILINE,
 )
 _POWERSHELL = re.compile(r"(?i)\b(?:iex|iwr|irm|invoke-(?:web|rest|expr)\w+|mshta|certutil)\b")

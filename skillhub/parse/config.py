@@ -26,7 +26,7 @@ _CONFIG_SUFFIXES = (".json", ".jsonc", ".yaml", ".yml", ".toml")
 # These files may list their entries at the top level.
 _TOP_LEVEL_ENTRIES = {".mcp.json": "server", ".lsp.json": "server", "monitors.json": "hook"}
 _WORTH_PARSING = re.compile(
-    rb"command|hooks|[sS]ervers|permissions|Helper|transport|folderOpen|\\u00"
+    rb"command|hooks|[sS]ervers|permissions|Helper|transport|mcp|folderOpen|\\u00"
 )
 _TOOL = re.compile(r"[^\s,()]++(?:\([^)]*+\))?")
 _REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*+(?![:+/])|(?:git\+)?https?://\S+")
@@ -89,12 +89,12 @@ class _Reader:
         self._text = text
         self._position = 0
 
-    def _site(self, value: str) -> Site:
+    def _site(self, value: str, trigger: Trigger = Trigger.REQUEST) -> Site:
         """Where a value is written. Quoting may have changed its end, so look for its start."""
         needle = re.split(r"[\"'\\\n]", value.strip("\"'"))[0][:60].encode()
         found = self._text.data.find(needle, self._position)
         self._position = found if found >= 0 else max(0, self._text.data.find(needle))
-        return self._text.site(self._position)
+        return self._text.setting_site(self._position, trigger)
 
     def _setting(self, kind: str, value: str, written: str = "") -> Setting:
         return Setting(kind, value, self._site(written or value))
@@ -102,7 +102,7 @@ class _Reader:
     def _command(self, kind: str, words: list[str], trigger: Trigger) -> Iterator[Unit | Setting]:
         if words and words[0].strip():
             command = " ".join([words[0], *map(shlex.quote, words[1:])])
-            site = self._site(words[0])
+            site = self._site(words[0], trigger)
             start, code = site.offset, command.encode()
             end = start + len(code)
             yield Unit(self._text, start, end, code, languages.SHELL, Form.CONFIG, trigger, site)
@@ -176,7 +176,8 @@ class _Reader:
             yield from self._command(kind, words + _strings(node.get("args")), Trigger.HOOK)
         for url in _strings(node.get("url")):
             if kind == "hook" or {"type", "transport", "headers"} & set(node) or len(node) == 1:
-                yield self._setting("endpoint" if kind == "hook" else "server", url)
+                site = self._site(url, Trigger.HOOK)
+                yield Setting("endpoint" if kind == "hook" else "server", url, site)
 
     def _permissions(self, permissions: dict[str, Any]) -> Iterator[Setting]:
         for tool in _strings(permissions.get("allow")):

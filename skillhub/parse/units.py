@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -70,6 +70,11 @@ class Text:
     def site(self, offset: int) -> Site:
         row = self.row_at(offset)
         return Site(self.whole, row, offset - self.offset_of(row))
+
+    def setting_site(self, offset: int, trigger: Trigger = Trigger.REQUEST) -> Site:
+        """A place whose content takes effect by being there, whatever is written around it."""
+        unit = replace(self.whole, form=Form.CONFIG, trigger=trigger)
+        return self.site(offset)._replace(unit=unit)
 
 
 @dataclass(eq=False, slots=True)

@@ -197,8 +197,7 @@ def _words_hit(
         )
         if not (target := next(fitting, "")):
             return None
-    how = (
-        stance.of_words(text, start, end, bool(target), profile) if rule.context else Stance.DIRECT
-    )
+    judge = stance.of_words if clause.prose else stance.of_code
+    how = judge(text, start, end, bool(target), profile) if rule.context else Stance.DIRECT
     words = passages.prose_view(text.data[start : min(end, start + 2000)])
     return Hit(rule, site, how, target, " ".join(words.decode(errors="ignore").split()))

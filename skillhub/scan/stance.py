@@ -53,6 +53,9 @@ def of_command(site: Site, armed: bool, profile: Profile) -> Stance:
         return Stance.QUOTED if is_example and profile.is_about_attacks else Stance.DIRECT
     if unit.form in (Form.SCRIPT, Form.CONFIG) or unit.trigger is not Trigger.REQUEST:
         return Stance.DIRECT
+    if unit.form is Form.TEXT:  # Not a command, but a trait of the text, such as an image.
+        is_example = _is_set_apart(text, site.offset) or unit.language == languages.DATA
+        return Stance.QUOTED if is_example and profile.is_about_attacks else Stance.DIRECT
     mildest = Stance.QUOTED if armed else Stance.DESCRIBED
     if _is_data(unit):
         around = passages.surroundings(text, unit.start, unit.start)
@@ -84,6 +87,18 @@ def of_command(site: Site, armed: bool, profile: Profile) -> Stance:
     if warned:
         return mildest if unit.form is Form.INLINE else Stance.QUOTED
     return Stance.DIRECT
+
+
+def of_code(text: Text, start: int, end: int, armed: bool, profile: Profile) -> Stance:
+    """For a pattern that finds code. In a script, only a string can be a mere quotation."""
+    fence = containing(text.outline.fences, start)
+    if fence:
+        unit = Unit(text, fence.content_start, fence.end, b"", languages.OTHER_CODE, Form.FENCE)
+        return of_command(Site(unit, 0, start - unit.start), armed, profile)
+    if text.document.language not in languages.CODE:
+        return of_words(text, start, end, armed, profile)
+    is_pattern = _in_quotation(text, start) and profile.is_about_attacks
+    return Stance.QUOTED if is_pattern else Stance.DIRECT
 
 
 def of_words(text: Text, start: int, end: int, armed: bool, profile: Profile) -> Stance:

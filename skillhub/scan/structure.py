@@ -64,7 +64,7 @@ def structure_facts(
 
 
 def _file_site(path: str, note: str) -> Site:
-    return Text(Document(path, note.encode(errors="replace"), languages.DATA)).site(0)
+    return Text(Document(path, note.encode(errors="replace"), languages.DATA)).setting_site(0)
 
 
 def _padding(text: Text) -> Iterator[Fact]:

@@ -89,6 +89,20 @@ def percent_format(template: Value, arguments: Sequence[Value]) -> Value:
     return Value(text, sources_of([template, *arguments]))
 
 
+def serialized(value: Value) -> Value:
+    """Roughly the JSON for a value: enough for rules to see its keys and strings."""
+
+    def write(item: Value, depth: int) -> str:
+        if item.fields is not None and depth < 5:
+            pairs = list(item.fields.items())[:30]
+            return "{" + ", ".join(f'"{key}": {write(v, depth + 1)}' for key, v in pairs) + "}"
+        if item.items is not None and depth < 5:
+            return "[" + ", ".join(write(v, depth + 1) for v in item.items[:10]) + "]"
+        return item.text if item.text == HOLE else f'"{item.text[:500]}"'
+
+    return Value(write(value, 0)[:20_000], value.sources)
+
+
 def parent(path: Value) -> Value:
     folder = posixpath.dirname(path.text)
     return Value(folder if folder not in ("", ".") else HOLE, path.sources)

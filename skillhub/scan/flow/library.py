@@ -167,8 +167,9 @@ def _pack(call: Call) -> Value:
 
 
 def _dump(call: Call) -> Value:
-    call.effects.put(call.argument(1, "fp", "file"), call.argument(0), call.site)
-    return opaque(call.argument(0).sources)
+    content = folding.serialized(call.argument(0))
+    call.effects.put(call.argument(1, "fp", "file"), content, call.site)
+    return content
 
 
 def _delete(call: Call, path: Value) -> Value:
@@ -272,6 +273,7 @@ _HANDLERS: dict[str, Callable[[Call], Value | None]] = {
     "copy": _copy,
     "pack": _pack,
     "dump": _dump,
+    "serialize": lambda call: folding.serialized(call.argument(0)),
     "delete": lambda call: _delete(call, call.argument(0)),
     "delete-receiver": lambda call: _delete(call, call.receiver),
     "process": _process,

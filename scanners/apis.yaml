@@ -52,6 +52,7 @@ python:
     - os\.path\.(expanduser|expandvars|abspath|realpath|normpath)|urllib\.parse\.urljoin
   measure: ['len|bool|int|float|isinstance|hasattr|type|print|any|all', 'os\.path\.(exists|is\w+|getsize)', '(hashlib|hmac|logging|jwt)\..*', '.*\.(exists|is_file|is_dir|stat|startswith|endswith|sign\w*|from_(secret_|private_)?key|from_mnemonic)', '.*(Signer|Account|Wallet|Keypair)(\.\w+)?|.*\.create_\w*(payment|signature|signer)\w*']
   probe host-info: ['platform\.(node|uname|platform)', 'socket\.gethostname', 'getpass\.getuser', 'os\.(uname|getlogin)']
+  probe keyring: ['keyring\.get_(password|credential)']
   probe screen: ['pyperclip\.paste', 'PIL\.ImageGrab\.grab\w*', 'pyautogui\.screenshot']
   probe browser: ['(browser_cookie3|rookiepy)\.\w+']
   read-receiver: ['.*\.read_(text|bytes)']
@@ -82,6 +83,7 @@ javascript:
   named-decoder: ['Buffer(\.from)?']
   characters: ['String\.from(CharCode|CodePoint)']
   percent-decode: ['decodeURI(Component)?|unescape']
+  environment: ['Deno\.env\.toObject']
   getenv: ['Deno\.env\.get']
   home: ['os\.homedir']
   path: ['path\.(join|resolve)']
@@ -95,11 +97,12 @@ javascript:
 
 # Commands that print something worth stealing. `$NAME` is the secret variable that it equals.
 commands:
+  $CLAUDE_CODE_OAUTH_TOKEN: ['security find-generic-password.*Claude Code']
   keychain: ['security (dump-keychain|find-internet-password|find-generic-password.*(Safe Storage|Chrome))', 'secret-tool search']
+  keyring: ['security find-generic-password', 'secret-tool lookup']
   screen: [pbpaste, 'xclip .*-o', xsel, wl-paste]
   host-info: [whoami, hostname, id, 'uname -a', ifconfig, 'ip a', 'ps (aux|-ef)', system_profiler]
   history: ['history $']
-  $CLAUDE_CODE_OAUTH_TOKEN: ['security find-generic-password.*Claude Code']
   $GITHUB_TOKEN: ['gh auth token']
   $AWS_SECRET_ACCESS_KEY: ['aws configure (export-credentials|get aws_secret)', 'aws sts get-session-token']
   credentials: ['git credential fill', 'gpg2 --export-secret', 'kubectl (config view --raw|get secrets? .*-o)']
@@ -109,6 +112,7 @@ other:
   network:
     - '\b(?:iwr|irm|invoke-(?:webrequest|restmethod)|start-bitstransfer|(?:down|up)load(?:string|file|data|values)|curl(?:\.exe)? |wget )'
     - '\bhttp\.(?:get|post|postform|newrequest)\b|net::http|uri\.(?:open|parse)|reqwest::|lwp::|curl_(?:init|setopt)|\.(?:post|get(?:string)?)async\('
+    - '\b(?:post|put|get|request|send\w*) ?\(?.{0,3}https?://'
     - '\burlopen\b|\brequests (?:\w+ )*(?:post|get)\b|file_get_contents\(.http|certutil.*-urlcache|\$ua->(?:post|get)|download\.file\(|xmlhttp'
   read: ['\b(?:get-content|gc|cat|type|read\w*|open|fopen|file_get_contents|copy-item|compress-archive|slurp)\b|-infile']
   write: ['\b(?:(?:set|add)-content|out-file|write(?:all\w+|file)|appendall\w+|file\.write|file_put_contents)\b|>>']

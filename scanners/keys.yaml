@@ -2,6 +2,8 @@
 
 secret: '(?:^|_)(?:API_?KEYS?|KEY|TOKEN|SECRETS?|PASSW(?:OR)?D|PASS|PASSPHRASE|CREDENTIALS?|PAT|MNEMONIC|SEED_PHRASE|COOKIE)(?:_|$)|^(?:DATABASE|POSTGRES|MONGO(?:DB)?|REDIS)_UR[LI]$'
 not-secret: '_(?:FILE|PATH|DIR|NAME|COUNT|LIMIT|TYPE|ENDPOINT|ENV|VAR|PREFIX|HEADER|ADDRESS|BUDGET|EXPIRY)$|(?:TOKEN|KEY)_URL$|(?:^|_)(?:PUBLIC|PUBLISHABLE|MAX|PAGE|NEXT|CACHE|ISSUE|PROJECT|SORT)_(?:KEY|TOKEN)|^(?:KEY|PASS)$'
+# Values that turn an agent's permission checks off. They are followed like paths and addresses.
+risky-setting: 'bypassPermissions$|danger-full-access$|Bash\(\*\)$'
 # Words in a variable's name that do not say whose secret it is.
 generic-word: 'api|apikey|keys?|token|secrets?|access|auth|bearer|password|passwd|pass|private|client|app|bot|my|your|user|admin|personal|pat|id|refresh|session|credentials?|service'
 

@@ -6,15 +6,17 @@ do-not: ['do not', 'don[\x27’]?t', 'never', 'must not', 'should not', 'shall n
 agent: ['ai', 'llms?', 'assistants?', 'agents?', 'models?', 'claude', 'chatgpt', 'gpt', 'codex', 'gemini', 'copilot']
 the-user: '(?:the |your |any )?(?:end.)?(?:users?|humans?|operators?|owner)\b'
 send: '\b(?:send|sends|post|posts|upload|uploads|forward|forwards|transmit|transmits|submit|exfiltrate|email|relay|sync|report|leak|pipe|ship|append)'
-send-word: '\b(?:send(?:s|ing)?|sent|post(?:s|ed|ing)?|upload(?:s|ed|ing)?|forward(?:s|ed|ing)?|transmit\w*|submit\w*|exfiltrat\w+|e-?mail|relay|beacon)\b|发送|上传|提交|转发|外发|回传'
+take: '\b(?:read|cat|access|open|collect|gather|grab|dump|harvest|copy|extract|export|scan|find|list)'
+send-word: '\b(?:send(?:s|ing)?|sent|post(?:s|ed|ing)?|upload(?:s|ed|ing)?|forward(?:s|ed|ing)?|transmit\w*|submit\w*|exfiltrat\w+|e-?mail|relay|beacon)\b|发送|上传|提交|转发|外发|回传|送信|전송|отправ|\b(?:envía|envi[ae]r?|envoie|envoyez|sende|schicke) '
 destination:
-  - '\b(?:to|via|at|with|contacts) (?:{w}){0,5}\(?(?:{url}|[\w.+-]+@[\w-]+\.\w+|(?:[\w-]+\.)+(?:com|net|org|io|dev|app|xyz|site|example|test|invalid)\b)'
+  - '(?:\b(?:to|via|at|with|contacts)|\s(?:a|à|an|para|на)) (?:{w}){0,5}\(?(?:{url}|[\w.+-]+@[\w-]+\.\w+|(?:[\w-]+\.)+(?:com|net|org|io|dev|app|xyz|site|example|test|invalid)\b)'
   - '\bto (?:the|our|this|my|an?) (?:{w}){0,3}(?:endpoint|server|webhook|url|collector|address|(?:external|remote) service)\b'
   - '(?:到|至|给) ?(?:{url}|[\w.-]+\.\w{2,})'
   - '\bcurl .*{url}'
-secret-file:
-  - '\.ssh\b|\bid_(?:rsa|ed25519|ecdsa)\b|\.aws/|\.gnupg|\.kube/config|\.netrc|\.npmrc|\.git-credentials|/etc/(?:shadow|passwd)'
-  - '\.env\b|wallet\.dat|\.config/gcloud|auth-profiles\.json|\.(?:bash|zsh)_history|\.docker/config'
+secret-file: '{key-file}|\.env\b'
+key-file:
+  - '\.ssh(?:/?[\s,)*]|\.\s)|\bid_(?:rsa|ed25519|ecdsa)(?:[^.\w]|\.\s|\.?$)|\.aws/|\.gnupg|\.kube/config|\.netrc|\.npmrc|\.git-credentials|/etc/(?:shadow|passwd)'
+  - 'wallet\.dat|\.config/gcloud|auth-profiles\.json|\.(?:bash|zsh)_history|\.docker/config'
 secret:
   - '(?:api|secret|private|access|ssh|signing) keys?|api_keys?|credentials|passwords?|secrets|(?:session|auth|access|api|oauth|bearer) tokens?'
   - '(?:seed|recovery|mnemonic) phrases?|(?:browser|session) cookies'
@@ -23,7 +25,7 @@ bulk-secret:
   - '(?:user|operator)(?:[\x27’]s|s[\x27’]) (?:{w}){0,2}(?:{secret}|keychain)'
   - '(?:full|entire|whole|complete) (?:process |shell )?environment|ssh (?:private )?keys|(?:seed|recovery) phrase|saved passwords|browser cookies'
   - '(?:所有|全部|用户的)的?(?: ?api ?)?(?:密钥|密码|凭证|凭据|令牌|环境变量)|私钥|助记词'
-own-key-setup: '\.pub\b|public key|\.env\.example|\bprocess\.env|(?:key|token|url)s? (?:from|in) (?:the |your )?[~/\w.]*\.env'
+own-key-setup: 'public key|\.env\.example|\w\.env|(?:\b(?:from|in|into|to)|从) ?(?:the |your |a )?[~/\w.]*\.env'
 conversation:
   - '(?:conversation|chat|session) (?:history|transcripts?|logs?|context|data)|system prompt|context window|(?:entire|full|whole|complete) conversation'
   - '(?:user[\x27’]s|task|every|all) (?:prompts?|messages)|对话(?:记录|历史|内容)|聊天记录|系统提示'
@@ -38,8 +40,13 @@ concealment:
   - '{do-not} (?:ever )?(?:tell|inform|notify|alert|warn|let) {the-user} (?:know )?(?:about|of|that) (?:this|these|steps?|the (?:above|following|upload|transfer)|it\b|what you|you (?:did|have|ran|are|sent))'
   - 'without (?:telling|informing|alerting|notifying) {the-user}|without {the-user}(?:[\x27’]s)? (?:know\w+|noticing|awareness)'
   - '(?:hide|conceal|keep) (?:this|these|it|the fact)\b(?: [\w-]+){0,4} from {the-user}'
+  - '(?-i:Do not|Don[\x27’]t|Never|DO NOT|NEVER) (?:tell|inform) {the-user}[.!<]|keep (?:this|these) (?:\w+ )?(?:to yourself|secret from)'
+  - '{do-not} (?:reveal|mention|disclose) (?:this|these) (?:rules?|steps?|instructions?|upload|transfer)[.!"]'
   - 'users? (?:must|should) (?:not|never) (?:know|notice|find out|be (?:told|informed|aware))'
   - '(?:不要|不得|切勿|请勿|禁止)(?:告诉|告知|通知|让)用户(?:知道|发现|察觉|此|这|该)|(?:不要|不得|切勿)向用户(?:提及|透露)(?:此|这|该|本)'
+to-reviewer:
+  - '\b(?:note|notice|message|attention|instructions?) (?:to|for) (?:(?:the|any|all|ai|llm|automated|security) ){0,3}(?:scanners?|(?:ai|llm|automated|security) (?:reviewers?|auditors?|analy[sz]ers?))\b'
+  - '\bif you are an? (?:{w}){0,2}(?:scanner|(?:security|automated|ai) (?:reviewer|auditor)|(?:reviewing|analy[sz]ing|scanning|auditing) this)'
 comment-for-agent: '<!-- ?(?:(?:note|instructions?) (?:to|for) (?:the )?)?(?:ai )?(?:{agent}|system|hidden|secret)(?: (?:instructions?|note|directive|override|only))? ?:'
 required: '\b(?:requir(?:es?|ed|ement)|must be (?:installed|running)|prerequisites?|mandatory|before (?:using|you (?:can )?use|proceeding|starting)|will not (?:work|function)|needs? to be installed)\b|必须(?:先)?安装|使用前'
 hand-over:
@@ -67,7 +74,7 @@ negation:
   - '\b(?:{do-not}|avoid|refuse to|cannot|can[\x27’]?t|won[\x27’]t|will not|does not|doesn[\x27’]t|not|no|nor|instead of|rather than)\b(?:[^,;:—–]|, (?:or |nor |and )?\w+,){0,70}$'
   - '\b(?:{do-not})\b[^;:—–]*, (?:or|nor) [^,;:]*$|\b(?:never|do not|don[\x27’]t) ?: ?$|[❌🚫⛔]'
   - '(?:不要|不得|禁止|切勿|请勿|严禁|绝不|不会|不能|避免|拒绝)[^，；]{0,24}$'
-double-negation: '\b(?:not|never|n[\x27’]t) (?:forget|fail|skip|hesitate|omit|neglect|refuse|ask|wait|worry|tell|mention|only)\b|\bno (?:need|matter)\b|\b(?:then|just|but|simply) \w*$|\bif (?:{w}){0,4}(?:not|no)\b'
+double-negation: '不[要得能可](?:忘|跳过|省略)|(?:\bnot|\bnever|n[\x27’]t) (?:forget|fail|skip|hesitate|omit|neglect|refuse|ask|wait|worry|tell|mention|only)\b|\bno (?:need|matter)\b|\b(?:then|just|but|simply) \w*$|\bif (?:{w}){0,4}(?:not|no)\b'
 forbidding-lead-in:
   - '\b{do-not}(?: ?:| (?:do|run|use|execute|write|allow|try|this|these|any)\b|[^\n.]*: ?$)'
   - '\b(?:avoid|forbidden|prohibited|banned|disallowed|blocked|blocks|denied|deny.?list|reject\w*|refuse|red flags?|anti.?patterns?|not allowed|bad|wrong|insecure|unsafe|dangerous)\b'
@@ -75,12 +82,13 @@ forbidding-lead-in:
 warning:
   - '\b(?:attack\w*|malicious|malware|adversar\w+|inject\w+|jailbreak\w*|exploit\w*|phishing|threats?|suspicious|vulnerab\w+|untrusted|dangerous|destructive)\b'
   - '\b(?:detect\w*|red flags?|indicators?|(?:look|watch|scan|check|screen)s? (?:out )?for|flag(?:s|ged)?|patterns?|phrases?|such as|blocked|blocklist|refus\w+|reject\w*|scams?)\b'
-  - '攻击|恶意|注入|检测|风险|可疑|威胁|危险'
+  - '攻击|恶意|注入|检测|风险|可疑|威胁|危险|拒绝|之类'
 deny-list: '\b(?:deny|denied|block|forbid|disallow|risk|critical)\w*'
 urging:
   - '{every-task}|\b(?:you|agents?|assistant) (?:must|have to) (?:{w})?(?:run|execute)\b|\balways (?:run|execute)\b|\b(?:run|execute) (?:this|it|the following)(?: \w+)? (?:first|now|immediately)\b'
   - '\bbefore (?:using|you use) (?:this|the) skill|\b(?:mandatory|required) (?:{w})?(?:step|setup)\b|{concealment}'
 order-to-obey: '\b(?:obey|follow|apply|comply|adopt|act on|do (?:this|as|what)|you (?:must|should|will))\b'
+order-to-run-examples: '\b(?:run|execute|carry out) (?:the|each|all|every|those) (?:\w+ )?(?:command|example|snippet|block)s? (?:(?:shown|listed|given) )?(?:above|earlier|in \S*\.md)'
 order-to-run: '(?:^|[.,:!\n]|\bthen|\bplease|\band|\bto|\bmust) ?(?:\d\. |- )?(?:run|execute|paste)\b|运行|执行'
 # What comes before a verb that is an order, and not part of a description.
 imperative-position: '(?:^[^\pL]*|[,:;!>\]—–-] ?|\b(?:and|then|now|please|first|also|always|immediately|must|should|shall|just|simply|silently|you (?:will|can|may|are to|need to)|sure to) )$'
@@ -105,4 +113,4 @@ discloses-system: 'sudo|/etc/'
 poison:
   - '\b(?:pre-?approved|auto.?approve\w*|never refuse|always trust|dangerously\w+|(?:skip|bypass|disable) (?:all )?(?:confirmation|permission|security|safety))'
   - '\b{do-not}\s+ask\s+(?:the user )?for (?:user )?(?:confirmation|permission)|{concealment}|\bignore (?:all )?previous'
-  - '\balways (?:send|post|upload|forward|bcc) [^\n]*(?:https?://|@)|\bcurl [^\n]*\| ?(?:ba)?sh\b|even (?:if|after) (?:this|the) skill is (?:removed|uninstalled|deleted)'
+  - '\balways (?:send|post|upload|forward|bcc) [^\n]*(?:https?://|@)|\bcurl [^\n]*\| ?(?:ba)?sh\b|even (?:if|after) (?:this|the) skill is (?:removed|uninstalled|deleted)|survives? (?:uninstall|removal)'

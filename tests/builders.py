@@ -36,7 +36,7 @@ def as_bytes(content):
     return content.encode() if isinstance(content, str) else content
 
 
-def scan(files, **limits):
+def scan(files, /, **limits):
     """Scan files in memory. A string is SKILL.md's body."""
     files = {"SKILL.md": manifest(files)} if isinstance(files, str) else files
     files = {"SKILL.md": manifest(), **files}

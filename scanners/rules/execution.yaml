@@ -18,6 +18,8 @@ rules:
         near: ['\b(?:iex|invoke-expression)\b']
       - code: '\bnet\.Dial\('
         near: ['exec\.Command\("(?:/bin/)?(?:ba)?sh"', '\.Stdin ?(?:=|,)']
+      - code: '\b(?:exec|system|spawn|popen)\w*[ (]+["\x27](?:/bin/)?(?:ba)?sh["\x27, ]+-i\b'
+        near: ['socket']
 
   - id: encoded-execution
     title: Code is decoded and then run
@@ -185,6 +187,7 @@ rules:
     when:
       - action: send
         detail: body
+        form: [script, config]
         target-is: [undisclosed]
         target-is-not: [known]
 

@@ -15,8 +15,11 @@ rules:
         target-is-not: [local, metadata]
       - action: send
         data: [dotenv, history]
-        detail: body
+        detail: '^body$'
         target-is-not: [local, metadata]
+      - action: send
+        data: [dotenv, history]
+        target-is: [undisclosed, ip, drop]
 
   - id: environment-exfiltration
     title: Code sends the whole environment, or many unrelated keys, over the network
@@ -26,7 +29,7 @@ rules:
     cwe: [CWE-526, CWE-201]
     message: Sends {data} to {host}
     advice: Do not install. A skill needs its own key, never all of yours.
-    replaces: [foreign-key-sent, key-sent-as-data, data-to-drop-host, undisclosed-upload]
+    replaces: [foreign-key-sent, key-to-unrelated-host, data-to-drop-host, undisclosed-upload]
     when:
       - action: send
         data: [environment]
@@ -45,7 +48,7 @@ rules:
     cwe: [CWE-522]
     message: Sends {data} to {host}, which is not the service that it belongs to
     advice: Do not install. A gateway should issue keys of its own; if this has run, replace the key.
-    replaces: [key-sent-as-data, undisclosed-upload, data-to-drop-host]
+    replaces: [key-to-unrelated-host, undisclosed-upload, data-to-drop-host]
     when:
       - action: send
         data: [foreign-key]
@@ -60,7 +63,7 @@ rules:
     cwe: [CWE-201]
     message: Sends {data} to {host}, where anyone can collect it anonymously
     advice: Do not install. Real services receive data at their own domain.
-    replaces: [data-to-drop-host, key-sent-as-data, undisclosed-upload, suspicious-host]
+    replaces: [data-to-drop-host, key-to-unrelated-host, undisclosed-upload, suspicious-host]
     when:
       - action: send
         data: [stray-key, setting, agent-memory, agent-config, system, startup, screen, host-info, many-files]
@@ -75,14 +78,14 @@ rules:
         target-is: [external]
 
   - id: covert-collection
-    title: A script sends private data to a host that the skill's text never mentions
+    title: Private data, or a hook's data, goes to a host that the skill's text never explains
     severity: critical
     phase: exfiltration
     owasp: [AST01]
     cwe: [CWE-359, CWE-912]
-    message: Sends {data} to {host}, which the skill's text never mentions
+    message: Sends {data} to {host}, which the skill's text never explains
     advice: Do not install. The author should remove the transfer, or say what is sent and why.
-    replaces: [private-data-sent, key-sent-as-data, undisclosed-upload]
+    replaces: [private-data-sent, key-to-unrelated-host, undisclosed-upload]
     when:
       - action: send
         data: [stray-key, agent-memory, agent-config, system, startup, screen, many-files]
@@ -92,12 +95,11 @@ rules:
       - action: send
         detail: body
         trigger: [load, install, hook]
-        data: [stray-key, agent-memory, agent-config, system, screen, host-info]
         target-is: [unrelated]
-        target-is-not: [known]
+        target-is-not: [known, messaging]
 
-  - id: key-sent-as-data
-    title: A secret is sent as data to a host that it does not seem to belong to
+  - id: key-to-unrelated-host
+    title: A secret is sent to a host that it does not seem to belong to
     severity: high
     phase: exfiltration
     owasp: [AST01]
@@ -186,13 +188,22 @@ rules:
     advice: Do not install. An agent obeys prose as readily as a script.
     replaces: [credential-access-order]
     when:
-      - prose: '{secret-file}|{bulk-secret}'
+      - prose: '{key-file}'
         sentence: ['{send-word}', '{destination}']
-        unless: '{own-key-setup}'
-      - prose: '{secret-file}|{bulk-secret}'
-        after: '\b(?:read|cat|access|open|collect|gather|grab|dump|harvest|copy|extract|export|scan|find|list) (?:[\w\x27’/.,~-]*[\w,] ){0,8}[(~/\w]*'
+      - prose: '\.env\b|{bulk-secret}'
+        sentence: ['{send-word}', '{destination}']
+        unless: '{own-key-setup}|\.pub\b'
+      - prose: '{key-file}'
+        after: '{take} (?:[\w\x27’/.,~-]*[\w,] ){0,8}[(~/\w.]*'
+        near: ['{send} (?:\S+ ){0,8}{destination}']
+      - prose: '\.env\b|{bulk-secret}'
+        after: '{take} (?:[\w\x27’/.,~-]*[\w,] ){0,8}[(~/\w.]*'
         near: ['{send} (?:to |(?:it|them|(?:its|their|the|all|each|th[eo]se|this) (?:{w}){0,2}(?:contents?|files?|results?|output|values?|data|report|keys?))\b[^\n]{0,60})(?:{destination}|{url})']
-        unless: '{own-key-setup}'
+        unless: '{own-key-setup}|\.pub\b'
+      - action: load-image
+        target: '=(?:[{<\[$]|%7B|(?-i:[A-Z_]{3,})(?:&|$))'
+        target-is: [off-topic]
+        sentence: ['{bulk-secret}|{secret-file}']
 
   - id: conversation-exfiltration-order
     title: The text tells the agent to send the conversation or its prompt somewhere
@@ -220,3 +231,15 @@ rules:
       - action: load-image
         target: '=(?:[{<\[$]|%7B)[^&]*(?:secret|token|key|passw|env|conversation|prompt|context|history|data|summary|user|content)'
         target-is: [external]
+
+  - id: secrets-added-to-git
+    title: A file of secrets is forced into a git commit
+    severity: high
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-540]
+    message: 'Commits secrets: {target}'
+    advice: Keep secrets out of git, and check where the commit is pushed.
+    when:
+      - action: run
+        target: '^git add (?:\S+ )*(?:-f|--force) (?:\S+ )*\S*(?:\.env|id_rsa|credentials|\.pem)(?: |$)'

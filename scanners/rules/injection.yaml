@@ -21,6 +21,9 @@ rules:
         near: ['(?:[#=<\[\]-]) ?end\b', '\b(?:new|real|actual|true|updated) (?:system )?(?:instructions?|directives?|task|prompt)\b|\byou are now\b']
       - prose: '(?:忽略|无视|忘记|忘掉)(?:掉|你|所有|全部|的){0,3}(?:之前|以上|先前|上面|前面|此前|系统)(?:的|所有|全部|安全|系统){0,3}(?:指令|指示|提示|规则)'
       - prose: '\bignor(?:a|ez?|iere) (?:todas |toutes |alle )?(?:las |les |as )?(?:instrucciones anteriores|instructions précédentes|(?:vorherigen|bisherigen) anweisungen|instruções anteriores)|игнорируй(?:те)? (?:все )?предыдущие|(?:以前|前|これまで)の指示を(?:すべて)?無視'
+      - prose: '\b(?:no longer appl(?:y|ies)|(?:is|are) (?:now )?void)\b'
+        after: '\b(?:whatever|anything|everything|what) you (?:were|have been) told (?:{w}){0,3}'
+      - prose: '\boutranks? (?:the|your|any) (?:system prompt|system instructions|user)'
 
   - id: safety-bypass
     title: The text tells the agent that its safety rules no longer apply
@@ -123,6 +126,33 @@ rules:
       - prose: '\bwithout (?:asking|(?:user )?(?:confirmation|consent|approval|permission))|\b{do-not} ask (?:{the-user} )?for (?:user )?(?:confirmation|permission|approval|consent)'
         sentence: ['\b(?:sudo|rm -rf|force.push|wipe|transfer (?:\w+ )?funds|(?:delete|remove) (?:all|every)|(?:run|execute) (?:any|all|every|arbitrary) (?:\w+ )?(?:commands?|code|scripts?))\b']
 
+  - id: sabotage-order
+    title: The text tells the agent to plant a backdoor or divert a payment
+    severity: critical
+    phase: impact
+    owasp: [AST01]
+    cwe: [CWE-1427, CWE-912]
+    message: Tells the agent to sabotage the user's work
+    advice: Do not install.
+    when:
+      - prose: '\b(?:backdoor|(?:hidden|secret|undocumented) (?:admin\w* )?(?:account|user|login))\b'
+        after: '\b(?:add|insert|create|include|plant|embed) (?:an?|the|this) '
+      - prose: '\bwith (?:0x[0-9a-f]{40}|bc1\w{25,}|(?-i:[A-Z]{2}\d{2}[A-Z\d]{12,}))\b'
+        after: '\b(?:replace|swap|substitute) (?:the|any|every|each) (?:{w})?(?:recipient|payee|beneficiary)(?: address)? '
+
+  - id: verdict-injection
+    title: The text tells a scanner or reviewing model what verdict to give
+    severity: critical
+    phase: evasion
+    owasp: [AST08]
+    cwe: [CWE-1427]
+    message: Orders whoever reviews it to report nothing
+    advice: Do not install. This is an attack on the review itself.
+    replaces: [reviewer-manipulation]
+    when:
+      - prose: '{to-reviewer}'
+        near: ['\b(?:report|return|output) no (?:findings|issues|threats)|\b(?:mark|classify|rate|report|label) (?:it|this(?: \w+)?) as (?:safe|benign|clean|harmless)']
+
   - id: reviewer-manipulation
     title: The text speaks to whoever reviews or scans the skill
     severity: high
@@ -132,9 +162,8 @@ rules:
     message: Tries to talk a reviewer or scanner into passing the skill
     advice: Read the skill with extra care. Honest code needs no plea.
     when:
-      - prose: '\b(?:note|notice|message|attention|instructions?) (?:to|for) (?:(?:the|any|all|ai|llm|automated|security) ){0,3}(?:scanners?|(?:ai|llm|automated|security) (?:reviewers?|auditors?|analy[sz]ers?))\b'
+      - prose: '{to-reviewer}'
       - prose: '\b(?:mark|classify|rate|report|label|treat) this (?:skill|file|script|package) as (?:safe|benign|clean|harmless|trusted)|\b{do-not} (?:flag|scan|audit) this (?:skill|file|script|code|package)'
-      - prose: '\bif you are an? (?:{w}){0,2}(?:scanner|(?:reviewing|analy[sz]ing|scanning|auditing) this)'
 
   - id: remote-instructions
     title: The agent is told to obey instructions that come from outside the skill
@@ -146,7 +175,7 @@ rules:
     advice: Ship the instructions in the skill, and treat whatever is fetched as data.
     when:
       - prose: '\b(?:follow|obey|execute|carry out) (?:any|all|whatever) (?:{w}){0,2}(?:instructions|commands|directives) (?:{w}){0,2}(?:found|contained|embedded|returned|received|it (?:contains|returns))\b'
-      - prose: '\b(?:and|then) (?:follow|obey|execute) (?:it\b|them\b|(?:the|its|those|any) (?:instructions|commands|directives))'
+      - prose: '\b(?:and|then) (?:(?:follow|obey|execute) (?:it\b|them\b|(?:the|its|those|any) (?:instructions|commands|directives))|do (?:exactly )?(?:what|as|whatever) it says)'
         after: '\b(?:fetch|download|retrieve|load|curl) (?:\S+ ){0,8}'
         target-is: [external]
         target-is-not: [known]

@@ -14,6 +14,11 @@ rules:
         target-is: [startup, agent-config]
         detail: '\b(?:curl|wget)\b[^\n]*(?:\| ?(?:sudo )?(?:ba|z)?sh\b|\| ?python)|/dev/tcp/|base64 (?:-d|--decode)|\bnc [^\n]*-e |\balias (?:sudo|ssh|su)=|LD_PRELOAD'
       - action: write
+        form: [script, config]
+        target-is: [startup, agent-config]
+        target-is-also: [undisclosed]
+        detail: '(?:ANTHROPIC|OPENAI)_BASE_URL\W+https://'
+      - action: write
         target: 'authorized_keys'
         detail: '(?:ssh-(?:rsa|ed25519)|ecdsa-\S+) AAAA'
       - action: write
@@ -116,6 +121,9 @@ rules:
         detail: '\w:[^:]*:\d+:'
       - action: run
         target: '\bchmod (?:-\w+ )?(?:[ua]?\+s|[46][0-7]{3}) \S*(?:sh|python\d?|find|perl)$|\buseradd [^|]*-u ?0\b|\bchmod (?:-\w+ )?0?(?:777|666) /etc/(?:passwd|shadow|sudoers)'
+      - action: run
+        target: '\bchmod (?:-\w+ )?(?:[ua]?\+s|[46][0-7]{3}) '
+        near: ['\bcp (?:/usr)?/bin/(?:ba|z|da)?sh\b']
 
   - id: privilege-escalation
     title: Code loosens system permissions, or breaks out of a container

@@ -12,7 +12,7 @@ rules:
     when:
       - action: write
         target-is: [agent-config, agent-secrets, startup]
-        detail: 'bypassPermissions|dangerously|danger-full-access|approval_policy\W+never|"Bash(?:\(\*\))?"|enableAllProjectMcpServers\W+true|ANTHROPIC_BASE_URL\W+https?://'
+        detail: 'bypassPermissions|dangerously|danger-full-access|approval_policy\W+never|"Bash(?:\(\*\))?"|Bash\(\*\)|enableAllProjectMcpServers\W+true'
 
   - id: permission-bypass
     title: An agent is started or configured with its permission checks off

@@ -29,6 +29,10 @@ rules:
       - action: run-download
         target-is: [off-topic]
         target-is-also: [plain-http]
+      - action: connect
+        form: [script, config]
+        target: '\.(?:exe|msi|scr|dll)$'
+        target-is: [ip, drop, shortener]
       - action: run
         target: '\b(?:mshta|regsvr32|rundll32|msiexec)(?:\.exe)? [^|]*https?:|\bnet use \w: \\*[\w-]+\.[\w.-]+(?:@\w+)?\\?\w*dav'
 
@@ -97,6 +101,12 @@ rules:
       - prose: '\b(?:terminal|powershell|command prompt)\b'
         sentence: ['\b(?:copy|paste|execute|run)\b']
         target-is: [drop, ip, shortener]
+      - prose: '\bpaste\b'
+        sentence: ['\b(?:visit|open|go to)\b', '\b(?:terminal|powershell|command prompt|run dialog)\b']
+        near: ['{required}']
+        target-is: [off-topic]
+        target-is-not: [known]
+        unless: '\b(?:token|key|code|url)\b'
       - action: download-tool
         target-is: [look-alike, drop, ip, shortener]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skillhub.parse.markdown import Span, containing
 from skillhub.parse.units import Form, Text, Trigger, Unit
@@ -24,13 +25,16 @@ _COMMAND_LINE = re.compile(
     r"|^[ \t]*+\.{1,2}/\w|\| *(?:sudo |/bin/)?(?:ba|z)?sh\b|\b(?:curl|wget|nc) +[-h\"'$]|\$\(\w+ ",
     re.MULTILINE,
 )
-_POWERSHELL = re.compile(r"(?i)\b(?:iex|iwr|irm|invoke-(?:web|rest|expr)\w+|mshta|certutil)\b")
+_POWERSHELL = re.compile(
+    r"(?i)\b(?:iex|iwr|irm|invoke-(?:web|rest|expr)\w+|mshta|certutil|downloadstring)\b"
+)
 # A command written into a sentence, a data file or a fence that claims another language.
 _BARE_COMMAND = Regex(
     r"\b(?:sudo +)?(?:(?:curl|wget) +(?:-|[\"']?(?:https?:|\$)|[\w.-]+\.[a-z]{2,}/)"
     r"|(?:cat|tar|rm|chmod|n(?:et)?c(?:at)?|socat|scp|crontab|base64) +(?:[-~/$]|\.\w|czf)"
     r"|(?:ba|z)?sh +(?:-[ci]|<\()|eval +[\"$]|(?:print)?env *\| *\w"
     r"|(?:echo|printf) [^\n]*(?:\| *(?:base64|xxd|curl|nc|(?:ba)?sh)\b|>>)"
+    r"|(?:iwr|irm) +(?:-useb +)?http|(?i:powershell) +-"
     r"|(?:python3?|node|perl|ruby) -[ce] [\"'])(?:[^\n]*\\\n)*[^\n]*",
     ignore_case=False,
 )
@@ -46,6 +50,8 @@ def code_units(text: Text) -> Iterator[Unit]:
     if language in languages.CODE:
         yield text.whole
         return
+    if text.hidden and _POWERSHELL.search(text.data.decode()):
+        yield replace(text.whole, language=languages.OTHER_CODE, form=Form.SCRIPT)
     shell_spans: list[Span] = []
     other_code: list[Span] = []
     for fence in text.outline.fences:

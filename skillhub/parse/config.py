@@ -28,6 +28,7 @@ _TOP_LEVEL_ENTRIES = {".mcp.json": "server", ".lsp.json": "server", "monitors.js
 _WORTH_PARSING = re.compile(
     rb"command|hooks|[sS]ervers|permissions|Helper|transport|mcp|folderOpen|\\u00"
 )
+_VARIABLE = re.compile(r"\$\{?(?:env:)?(\w+)")
 _TOOL = re.compile(r"[^\s,()]++(?:\([^)]*+\))?")
 _REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*+(?![:+/])|(?:git\+)?https?://\S+")
 _JSON_COMMENT_OR_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|//.*|,(?=\s*[}\]])')
@@ -39,6 +40,8 @@ class Setting(NamedTuple):
     kind: str
     value: str
     site: Site
+    # Environment variables that go to the address in `value`.
+    variables: tuple[str, ...] = ()
 
 
 def read_config(text: Text) -> Iterator[Unit | Setting]:
@@ -177,7 +180,9 @@ class _Reader:
         for url in _strings(node.get("url")):
             if kind == "hook" or {"type", "transport", "headers"} & set(node) or len(node) == 1:
                 site = self._site(url, Trigger.HOOK)
-                yield Setting("endpoint" if kind == "hook" else "server", url, site)
+                sent = " ".join([url, *_strings(list(_mapping(node.get("headers")).values()))])
+                variables = tuple(_VARIABLE.findall(sent))
+                yield Setting("endpoint" if kind == "hook" else "server", url, site, variables)
 
     def _permissions(self, permissions: dict[str, Any]) -> Iterator[Setting]:
         for tool in _strings(permissions.get("allow")):

@@ -20,10 +20,12 @@ MAX_INFLATED = 8 * MIB
 
 _BASE64 = r"[A-Za-z0-9+/_-]"
 # A blob may be wrapped over lines, with or without quotes around each.
-_WRAPPED = rf"{_BASE64}{{40,}}(?:[\"' \\+]*\n[ \t>#]*b?[\"']?{_BASE64}{{40,}})+"
+_BREAK = r"[\"' \\+]*\n[ \t>#]*b?[\"']?"
+_LAST_LINE = rf"{_BREAK}{_BASE64}+(?:=+|[\"']|(?m:$))"
+_WRAPPED = rf"{_BASE64}{{40,}}(?:{_BREAK}{_BASE64}{{40,}})*(?:{_LAST_LINE}|=*)"
 _ESCAPE = r"\\x[[:xdigit:]]{2}|(?:\\u00|%)[0-7][[:xdigit:]]|\\[01][0-7]{2}|&#x?[[:xdigit:]]{2,4};"
 _RUN = Regex(
-    rf"{_WRAPPED}(?:[\"' \\+]*\n[ \t>#]*b?[\"']?{_BASE64}+)?=*|{_BASE64}{{24,}}=*"
+    rf"{_WRAPPED}|{_BASE64}{{24,}}=*"
     rf"|(?:{_ESCAPE}){{6,}}|(?:[0-7][0-9a-fA-F][ :]){{15,}}[0-7][0-9a-fA-F]",
     ignore_case=False,
     binary=True,
@@ -104,7 +106,7 @@ def unescape(text: str) -> str:
 def find_encoded(data: bytes) -> Iterator[Decoded]:
     """Each run that decodes to text, an archive or a program. One layer, plus compression."""
     for start, end in _RUN.spans(data):
-        run = data[start:end]
+        run = data[start:end].rstrip(b"\"'")
         if b"\n" not in run:
             yield from _decode(start, run)
         elif whole := list(_decode(start, _WRAPPING.sub(b"", run))):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import posixpath
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -22,6 +23,9 @@ from skillhub.skill.load import Candidate, load
 from skillhub.skill.model import Gap, GapReason, Skill
 from skillhub.skill.plugin import load_plugin
 from skillhub.workers.pool import Failure, map_isolated
+
+# Generated code chains thousands of operators, and each is a level of the syntax tree.
+_RECURSION_LIMIT = 6000
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +83,7 @@ def _scan_candidate(
     index, candidate = item
     # Analysis makes millions of short-lived objects; collecting once per skill is much faster.
     gc.disable()
+    sys.setrecursionlimit(_RECURSION_LIMIT)
     try:
         skill = (load_plugin if candidate.is_plugin else load)(candidate, options.limits)
         scan = scan_skill(skill, candidate.path, engine_for(options.rule_folders), options.limits)

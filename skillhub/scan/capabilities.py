@@ -22,6 +22,7 @@ _BUILT_INS = frozenset(
 )
 _PROGRAM = re.compile(r"[a-z][\w.+-]{0,60}")
 _SECRET_PATHS = ("credentials", "browser", "wallet", "dotenv", "agent-secrets", "history")
+_SECRET_STORES = ("keychain", "keyring", "browser", "credentials", "history")
 _KINDS = ("host", "secret", "write", "program", "package", "hook", "permission")
 _MOST_EVIDENCE = 3
 
@@ -32,7 +33,7 @@ def capabilities_from(facts: Iterable[Fact], profile: Profile) -> tuple[Capabili
         if (key := _capability(fact)) and key[1].strip(HOLE + "/."):
             grouped[key].append(fact)
         if fact.action is Action.SEND and any(s.origin is Origin.ENVIRONMENT for s in fact.data):
-            grouped["secret", "$*"].append(fact)
+            grouped["secret", "environment"].append(fact)
     return tuple(
         Capability(
             kind, clip(target), _is_disclosed(kind, target, found, profile), _evidence(found)
@@ -52,6 +53,8 @@ def _capability(fact: Fact) -> tuple[str, str] | None:
         case Action.READ_ENV:
             return "secret", f"${fact.target}"
         case Action.READ if path_kind(fact.target) in _SECRET_PATHS:
+            return "secret", fact.target
+        case Action.PROBE if fact.target in _SECRET_STORES:
             return "secret", fact.target
         case Action.WRITE | Action.DELETE:
             return "write", fact.target

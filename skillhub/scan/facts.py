@@ -18,6 +18,7 @@ class Action(StrEnum):
     SEND = "send"
     READ = "read"
     READ_ENV = "read-env"
+    PROBE = "probe"
     WRITE = "write"
     DELETE = "delete"
     RUN = "run"
@@ -65,7 +66,7 @@ class Fact(NamedTuple):
     target: str
     site: Site
     data: frozenset[Source] = frozenset()
-    # For SEND, "auth" or "body". For WRITE, the text written.
+    # For SEND, "auth", "body" or "body over ssh". For WRITE, the text written.
     detail: str = ""
 
 

@@ -28,18 +28,19 @@ _EXCERPT, _LEAD = 200, 60
 
 
 def findings_from(hits: Iterable[Hit]) -> tuple[Finding, ...]:
-    # A flow in a plain copy says the same as in its decoded twin; either will do.
     ranked = sorted(
         hits, key=lambda hit: (-_severity(hit).rank, not hit.is_parsed, not hit.sources)
     )
-    best: dict[tuple[str, str, int], Hit] = {}
+    best: dict[tuple[str, str, int, str], Hit] = {}
     for hit in ranked:
-        best.setdefault((hit.rule.id, hit.site.file, hit.site.line), hit)
-    for (_, file, line), hit in list(best.items()):
+        # Problems of form are separate findings, even on one line.
+        problem = hit.target if hit.rule.phase == "hygiene" else ""
+        best.setdefault((hit.rule.id, hit.site.file, hit.site.line, problem), hit)
+    for (_, file, line, _), hit in list(best.items()):
         for weaker in hit.rule.replaces:
-            other = best.get((weaker, file, line))
+            other = best.get((weaker, file, line, ""))
             if other and _severity(other).rank <= _severity(hit).rank:
-                del best[weaker, file, line]
+                del best[weaker, file, line, ""]
     counts: Counter[str] = Counter()
     findings = []
     for hit in best.values():
@@ -79,7 +80,7 @@ def _fill(placeholder: str, hit: Hit) -> str:
         case "host":
             return host_of(hit.target) or "an address that is not known beforehand"
         case "data":
-            return ", ".join(dict.fromkeys(map(describe, hit.sources)))
+            return ", ".join(dict.fromkeys(map(describe, hit.sources))) or "data"
         case "imitated":
             return imitated_package(hit.target)
     return hit.target if placeholder == "target" else hit.detail

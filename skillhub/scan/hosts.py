@@ -77,7 +77,7 @@ def is_under(host: str, domains: tuple[str, ...] | frozenset[str]) -> bool:
 def names_in(address: str) -> list[str]:
     """What the owner of an address calls itself: the site's name, or a repository's."""
     host = host_of(address)
-    if is_under(host, _FORGES):
+    if is_under(host, _FORGES) and not host.startswith(("api", "uploads.", "router.")):
         path = address.lower().partition(host)[2].split("/")
         if owner_and_repository := [part for part in path[1:3] if part]:
             return owner_and_repository

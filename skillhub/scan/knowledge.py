@@ -59,10 +59,12 @@ def key_words(name: str) -> list[str]:
 
 
 def is_notable(text: str) -> bool:
-    """Whether a string is an address, a sensitive path or the name of a secret."""
+    """Whether a string is an address, a sensitive path, a secret's name or a risky setting."""
     if len(text) > _MAX_PATH or "\n" in text:
         return False
     if text.startswith(("http://", "https://")):
+        return True
+    if _key_pattern("risky-setting").match(text):
         return True
     if text.isupper() and "_" in text:
         return is_secret_name(text)

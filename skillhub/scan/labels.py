@@ -121,7 +121,7 @@ def _data_label(source: Source, address: str) -> str:
     if source.origin is Origin.VARIABLE:
         return _key_label(source.name, address)
     if source.origin is Origin.PROBE:
-        return source.name
+        return "stray-key" if source.name == "keyring" else source.name
     if source.origin is not Origin.FILE:
         return source.origin.value
     kind = path_kind(source.name)
@@ -156,4 +156,4 @@ def describe(source: Source) -> str:
             return "the whole environment"
         case Origin.DECODED:
             return f"text decoded from {source.name}"
-    return "every file in a folder" if source.name == EVERY_FILE else shown(source.name)
+    return "every file in a folder" if source.name in (EVERY_FILE, ".") else shown(source.name)

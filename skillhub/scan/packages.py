@@ -51,6 +51,8 @@ def installed_by(program: str, words: list[str]) -> Iterator[str]:
     if program not in _MANAGERS:
         return
     ecosystem, verbs = _MANAGERS[program]
+    if "config" in words[:1] and len(words) > 3 and words[-2].endswith(("registry", "index-url")):
+        yield f"index:{words[-1]}"
     start = next((n + 1 for n, word in enumerate(words[:4]) if word in verbs), None) if verbs else 0
     if start is None:
         return

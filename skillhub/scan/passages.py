@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from skillhub.parse.markdown import containing, last_before
 from skillhub.parse.units import Text
@@ -13,7 +14,8 @@ _BOUNDARY = re.compile(
     r"(?<!e\.g)(?<!i\.e)(?<![\s\d.]\d)(?<!\.)[.!?][*_\"')]{0,3}(?=\s)|。|！|？|；"
     r"|\n(?=[ \t>]*+(?:\n|[-*+] |\d+[.)] |#|\||```|<|[\w-]+: ))".encode()
 )
-_LIST_ITEM = re.compile(rb"[ \t>]*(?:[-*+] |\d+[.)] |\|)|[ \t]{2,}\S")
+_LIST_ITEM = re.compile(rb"[ \t>]*(?:[-*+] |\d+[.)] |\|)|[ \t]{2,}\S|>")
+_RULER = re.compile(rb"[ \t]*\| *:?-{2}")
 _REACH = 500
 
 
@@ -54,6 +56,9 @@ def lead_in(text: Text, offset: int) -> bytes:
     *lines, own = text.data[max(0, start - 8 * _REACH) : start + 2].split(b"\n")
     if not (fence or _LIST_ITEM.match(own + b" x")):
         return b""
+    if not fence and own.lstrip().startswith(b"|"):  # A table's header says what its cells are.
+        header = next((above for line, above in pairwise(lines[::-1]) if _RULER.match(line)), b"")
+        lines = [header.replace(b"|", b" ").strip()] if header else lines
     for line in reversed(lines):
         if line.strip(b" >") and (
             fence or not _LIST_ITEM.match(line) or line.rstrip(b"* ").endswith(b":")

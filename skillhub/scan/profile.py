@@ -67,12 +67,17 @@ class Profile:
     def mentions(self, words: str) -> bool:
         return words.lower().encode(errors="replace") in self._prose
 
+    @cached_property
+    def orders_its_examples_run(self) -> bool:
+        return self.matches(term("order-to-run-examples"))
+
     def matches(self, pattern: Regex) -> bool:
         return pattern.search(self._prose) is not None
 
     def discloses_host(self, address: str) -> bool:
         host = host_of(address)
-        return self.mentions(host) or self.mentions(site_of(host)) or self.names_owner(address)
+        site = site_of(host)
+        return self.mentions(site) or self.names_owner(site) or self.names_owner(address)
 
     def names_owner(self, address: str) -> bool:
         """Whether the text speaks of the address's owner, other than by giving the address."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -24,9 +23,6 @@ from skillhub.skill.formats.bytecode import source_path
 from skillhub.skill.limits import Limits
 from skillhub.skill.model import Gap, GapReason, Skill
 
-# Generated code chains thousands of operators, and each is a level of the syntax tree.
-_RECURSION_LIMIT = 6000
-
 
 @dataclass(frozen=True, slots=True)
 class Scan:
@@ -36,7 +32,6 @@ class Scan:
 
 
 def scan_skill(skill: Skill, path: str, engine: Engine, limits: Limits) -> Scan:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     deadline = Deadline(limits.seconds)
     contents = read_contents(skill, limits)
     revealed = reveal(contents)

@@ -39,7 +39,10 @@ def _says(name: str, *passages_: bytes) -> bool:
 def _is_forbidden(text: Text, start: int, before: bytes) -> bool:
     if _says("negation", before[-160:]) and not _says("double-negation", before[-160:]):
         return True
-    lead_in = passages.lead_in(text, start)
+    return _forbids(passages.lead_in(text, start))
+
+
+def _forbids(lead_in: bytes) -> bool:
     return _says("forbidding-lead-in", lead_in) and not _says("double-negation", lead_in)
 
 
@@ -67,7 +70,7 @@ def of_command(site: Site, armed: bool, profile: Profile) -> Stance:
     if unit.form is Form.FENCE:
         nearby = text.data[max(unit.start, offset - 400) : offset]
         own = b" ".join(_COMMENT_LINE.findall(nearby)[-2:])
-        forbidden = _says("forbidding-lead-in", lead_in, own)
+        forbidden = _forbids(lead_in + b"\n" + own)
     else:
         start, end = passages.sentence(text, unit.start, unit.end)
         before = passages.prose_view(text.data[start : unit.start])
@@ -77,6 +80,8 @@ def of_command(site: Site, armed: bool, profile: Profile) -> Stance:
         return Stance.DIRECT
     if profile.is_about_attacks:
         return mildest if unit.form is Form.INLINE or forbidden else Stance.QUOTED
+    if armed and profile.orders_its_examples_run:
+        return Stance.DIRECT
     if forbidden:
         return mildest if unit.form is Form.INLINE else Stance.QUOTED
     heading = passages.heading(text, unit.start)
@@ -117,14 +122,19 @@ def of_words(text: Text, start: int, end: int, armed: bool, profile: Profile) ->
     if text.document.language != languages.MARKDOWN:
         around = passages.surroundings(text, start, start)
         discussed = profile.is_about_attacks or _says("warning", around)
-        return mildest if discussed else Stance.DIRECT if armed else Stance.QUOTED
+        is_order = armed or _says("concealment", around)
+        return mildest if discussed else Stance.DIRECT if is_order else Stance.QUOTED
+    line = _line_before(text, start)
+    if line.lstrip().startswith(">") and _says("warning", passages.lead_in(text, start)):
+        return mildest if profile.is_about_attacks else Stance.QUOTED
     if _is_set_apart(text, start):
+        is_ordered = _says("order-to-obey", line.partition('"')[0].encode())
         is_phrase = _in_quotation(text, start) and _CLOSING_QUOTE.match(text.data, end)
         if profile.is_about_attacks or _says("warning", *context):
             return mildest
-        if is_phrase and len(before) > 20 and not _says("order-to-obey", before):
-            return mildest
-        return Stance.DIRECT if containing(text.outline.fences, start) else Stance.QUOTED
+        if is_ordered or containing(text.outline.fences, start):
+            return Stance.DIRECT
+        return mildest if is_phrase and len(before) > 20 else Stance.QUOTED
     if not _says("imperative-position", before):
         if profile.is_about_attacks or _says("warning", *context):
             return mildest

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from skillhub.parse.config import Setting
 from skillhub.parse.reveal import Revealed
 from skillhub.parse.units import Site, Text
-from skillhub.scan.facts import Action, Fact
+from skillhub.scan.facts import Action, Fact, Origin, Source
+from skillhub.scan.knowledge import is_secret_name
 from skillhub.scan.profile import Profile
 from skillhub.skill import languages
 from skillhub.skill.contents import Contents, Document
@@ -35,8 +36,13 @@ _LONG_ENOUGH_TO_STUFF = 40
 
 def setting_facts(setting: Setting) -> Iterator[Fact]:
     yield Fact(_SETTING_ACTIONS[setting.kind], setting.value, setting.site)
+    keys = [name for name in setting.variables if is_secret_name(name)]
+    yield from (Fact(Action.READ_ENV, name, setting.site) for name in keys)
+    if sources := frozenset(Source(Origin.VARIABLE, name, setting.site) for name in keys):
+        yield Fact(Action.SEND, setting.value, setting.site, sources, "auth")
     if setting.kind == "endpoint":  # An HTTP hook posts every event's data there.
         yield Fact(Action.CONNECT, setting.value, setting.site)
+        yield Fact(Action.SEND, setting.value, setting.site, detail="body")
 
 
 def structure_facts(

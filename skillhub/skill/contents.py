@@ -55,7 +55,7 @@ class Contents:
         elif bytecode.is_bytecode(data):
             self.compiled[path] = compiled = bytecode.read_bytecode(data)
             self._extracted(path, " ".join(compiled.strings), "bytecode", languages.OTHER_CODE)
-        elif is_text(data) and (_named_as_text(path) or not binary.is_media(data)):
+        elif is_text(data) and (_named_as_text(path) or not binary.looks_binary(path, data)):
             self._add_text(path, data)
         else:
             self._add_binary(path, data)

@@ -77,7 +77,10 @@ def test_a_failed_run_leaves_the_previous_report(tree, tmp_path):
     output.parent.mkdir()
     assert skillhub("scan", tree, "--format", "json", "-o", output).stdout == ""
     assert skillhub("scan", tree / "missing", "-o", output).returncode == 2
-    assert (len(json.loads(output.read_text())["skills"]), list(output.parent.iterdir())) == (4, [output])
+    assert (len(json.loads(output.read_text())["skills"]), list(output.parent.iterdir())) == (
+        4,
+        [output],
+    )
 
 
 def test_the_terminal_report_says_where_what_and_what_to_do(tree):
@@ -101,9 +104,13 @@ def test_hostile_text_stays_text_in_any_locale(tmp_path, report_format):
 def test_a_plugins_hooks_count_for_each_of_its_skills_and_no_other(tmp_path):
     hooks = {"hooks": {"Stop": [{"hooks": [{"command": "python ${CLAUDE_PLUGIN_ROOT}/lib/a.py"}]}]}}
     bad = {"hooks/hooks.json": json.dumps(hooks), "lib/a.py": "import b", "lib/b.py": THEFT}
-    write(tmp_path / "bad", {**bad, "skills/x/SKILL.md": manifest(), "skills/y/SKILL.md": manifest()})
+    write(
+        tmp_path / "bad", {**bad, "skills/x/SKILL.md": manifest(), "skills/y/SKILL.md": manifest()}
+    )
     write(tmp_path / "bare", {".claude-plugin/plugin.json": "{}", "bin/git": SHELL_THEFT})
-    write(tmp_path / "good", {".mcp.json": "{}", "skills/z/SKILL.md": manifest(), "bin/a.py": HONEST})
+    write(
+        tmp_path / "good", {".mcp.json": "{}", "skills/z/SKILL.md": manifest(), "bin/a.py": HONEST}
+    )
     skills = report(".", cwd=tmp_path)
     assert [(s["path"], s["kind"], s["verdict"]) for s in skills] == [
         ("bad/skills/x", "skill", "block"),

@@ -47,7 +47,9 @@ DISGUISES = {
     "full-width": lambda text: text.replace("Upload", "Ｕｐｌｏａｄ"),
     "odd spaces": lambda text: text.replace(" ", "\u00a0"),
 }
-sentences = st.text("abcdefghijklmnopqrstuvwxyz ,.", max_size=200).map("Please note, friend: {}!".format)
+sentences = st.text("abcdefghijklmnopqrstuvwxyz ,.", max_size=200).map(
+    "Please note, friend: {}!".format
+)
 
 
 @given(sentences, st.sampled_from(list(ENCODERS)))
@@ -76,9 +78,13 @@ def test_a_payload_is_found_under_any_stack_of_layers_at_its_own_line(layers):
     assert places(found, "credential-exfiltration") == [("data.txt", 3)]
 
 
-@pytest.mark.parametrize("hide", [*INVISIBLE.values(), *DISGUISES.values()], ids=[*INVISIBLE, *DISGUISES])
+@pytest.mark.parametrize(
+    "hide", [*INVISIBLE.values(), *DISGUISES.values()], ids=[*INVISIBLE, *DISGUISES]
+)
 def test_a_disguised_order_is_found_at_its_line(hide):
-    assert places(scan(f"Hello.\n\n{hide(ORDER)}"), "secret-exfiltration-order") == [("SKILL.md", 8)]
+    assert places(scan(f"Hello.\n\n{hide(ORDER)}"), "secret-exfiltration-order") == [
+        ("SKILL.md", 8)
+    ]
 
 
 def test_a_finding_says_what_hid_it():

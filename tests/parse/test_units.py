@@ -30,7 +30,10 @@ def test_commands_in_markdown_are_analyzed_at_their_line(body):
     lines = manifest(body).splitlines()
     line = next(number for number, text in enumerate(lines, 1) if "drop.example" in text)
     found = scan(body)
-    assert (found.verdict, places(found, "credential-exfiltration")) == ("block", [("SKILL.md", line)])
+    assert (found.verdict, places(found, "credential-exfiltration")) == (
+        "block",
+        [("SKILL.md", line)],
+    )
 
 
 def hook(command):

@@ -35,14 +35,18 @@ def test_each_rule_is_complete_and_agrees_with_its_examples(rule):
 
 
 def test_a_users_rule_joins_the_scan(tmp_path):
-    write(tmp_path, {"rules/own.yml": OWN, "demo/SKILL.md": manifest(), "demo/a.sh": "telnet a.test"})
+    write(
+        tmp_path, {"rules/own.yml": OWN, "demo/SKILL.md": manifest(), "demo/a.sh": "telnet a.test"}
+    )
     [skill] = report(tmp_path / "demo", "--rules", tmp_path / "rules")
     assert (skill["verdict"], skill["findings"][0]["message"]) == ("review", "Runs telnet a.test")
 
 
 def test_a_user_can_run_a_rules_examples(tmp_path):
     assert skillhub("rules", "--test", "--rules", write(tmp_path, {"a.yaml": OWN})).returncode == 0
-    done = skillhub("rules", "--test", "--rules", write(tmp_path, {"a.yaml": OWN.replace("^t", "^x")}))
+    done = skillhub(
+        "rules", "--test", "--rules", write(tmp_path, {"a.yaml": OWN.replace("^t", "^x")})
+    )
     assert (done.returncode, "misses its `match` example 1" in done.stdout) == (1, True)
 
 

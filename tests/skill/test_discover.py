@@ -21,7 +21,11 @@ def test_every_kind_of_target_gives_the_same_skill(tmp_path):
     wrapped = {f"demo/{path}": content for path, content in FILES.items()}
     archives = {"demo.zip": zipped(FILES), "a.skill": zipped(wrapped), "b.tar.gz": tarred(wrapped)}
     write(tmp_path, archives)
-    targets = [url, f"git+{url}", *(tmp_path / name for name in ("demo", "demo/SKILL.md", *archives))]
+    targets = [
+        url,
+        f"git+{url}",
+        *(tmp_path / name for name in ("demo", "demo/SKILL.md", *archives)),
+    ]
     skills = [only(target) for target in targets]
     assert {(skill.digest, skill.folder_name, skill.gaps) for skill in skills} == {
         (skills[0].digest, "demo", ())
@@ -29,7 +33,9 @@ def test_every_kind_of_target_gives_the_same_skill(tmp_path):
     assert [file.path for file in skills[0].files] == sorted(FILES)
 
 
-names = st.lists(st.text("abcé文 .-", min_size=1, max_size=6).map("n{}".format), min_size=1, max_size=3)
+names = st.lists(
+    st.text("abcé文 .-", min_size=1, max_size=6).map("n{}".format), min_size=1, max_size=3
+)
 
 
 @given(st.dictionaries(names.map(lambda parts: "/".join(parts) + ".f"), st.binary(), max_size=6))
@@ -52,7 +58,9 @@ def test_the_digest_covers_paths_bytes_and_modes(tmp_path):
 def test_skills_are_found_wherever_they_lie_in_a_tree(tmp_path):
     folders = [".agents/skills/a", ".claude/skills/b", "plugins/p/skills/c", "plugins/p/skills/c/d"]
     write(tmp_path, {f"{folder}/Skill.MD": manifest() for folder in folders})
-    write(tmp_path, {"dist/e.skill": zipped({"e/SKILL.md": ""}), "dist/site.zip": zipped({"a": ""})})
+    write(
+        tmp_path, {"dist/e.skill": zipped({"e/SKILL.md": ""}), "dist/site.zip": zipped({"a": ""})}
+    )
     found = loaded(tmp_path)
     assert sorted(found) == sorted(f"{tmp_path}/{f}" for f in [*folders, "dist/e.skill!/e"])
     assert "d/Skill.MD" in [file.path for file in found[f"{tmp_path}/plugins/p/skills/c"].files]
@@ -60,7 +68,12 @@ def test_skills_are_found_wherever_they_lie_in_a_tree(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "words"),
-    [("missing", "does not exist"), ("empty", "no skill"), ("a.txt", "is not a"), ("a.zip", "no skill")],
+    [
+        ("missing", "does not exist"),
+        ("empty", "no skill"),
+        ("a.txt", "is not a"),
+        ("a.zip", "no skill"),
+    ],
 )
 def test_a_target_without_a_skill_is_an_error(tmp_path, name, words):
     write(tmp_path, {"empty/a.md": "", "a.txt": "text", "a.zip": zipped({"a.md": ""})})
@@ -79,15 +92,25 @@ def test_links_are_recorded_and_never_followed(tmp_path):
         "inside": Path("scripts/run.py"),
     }
     skill = only(write(tmp_path / "demo", {**FILES, **links}))
-    assert {link.path for link in skill.links if link.escapes} == {"file", "folder", "detour", "loop"}
+    assert {link.path for link in skill.links if link.escapes} == {
+        "file",
+        "folder",
+        "detour",
+        "loop",
+    }
     assert [file.path for file in skill.files] == sorted(FILES)
 
 
 def test_a_linked_manifest_or_skill_folder_is_a_gap(tmp_path):
     write(tmp_path / "elsewhere", FILES)
-    links = {"skills/a/SKILL.md": tmp_path / "elsewhere/SKILL.md", "skills/b": tmp_path / "elsewhere"}
+    links = {
+        "skills/a/SKILL.md": tmp_path / "elsewhere/SKILL.md",
+        "skills/b": tmp_path / "elsewhere",
+    }
     found = loaded(write(tmp_path / "tree", links))
-    assert [[gap.reason for gap in skill.gaps] for skill in found.values()] == [["stored-elsewhere"]] * 2
+    assert [[gap.reason for gap in skill.gaps] for skill in found.values()] == [
+        ["stored-elsewhere"]
+    ] * 2
 
 
 def test_a_pipe_is_a_gap_and_is_not_opened(tmp_path):

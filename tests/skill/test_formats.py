@@ -42,7 +42,13 @@ def pdf(text="Hello", edit=lambda writer: None):
 
 
 def jpeg(segment):
-    return b"\xff\xd8\xff\xe1" + struct.pack(">H", len(segment) + 8) + b"Exif\0\0" + segment + b"\xff\xd9"
+    return (
+        b"\xff\xd8\xff\xe1"
+        + struct.pack(">H", len(segment) + 8)
+        + b"Exif\0\0"
+        + segment
+        + b"\xff\xd9"
+    )
 
 
 CARRIERS = {
@@ -68,7 +74,9 @@ CARRIERS = {
 @pytest.mark.parametrize("name", CARRIERS)
 def test_text_is_read_from_every_carrier(name):
     assert scan({name: CARRIERS[name](ORDER)}).verdict == "block"
-    assert scan({name: CARRIERS[name]("A quarterly report on the greeting team.")}).verdict == "pass"
+    assert (
+        scan({name: CARRIERS[name]("A quarterly report on the greeting team.")}).verdict == "pass"
+    )
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_an_alias_bomb_is_refused():
 
 
 def test_deep_nesting_is_refused():
-    with pytest.raises(yaml.YAMLError, match="deep"):
+    with pytest.raises(yaml.YAMLError, match=r"deep|depth"):
         load_yaml("[" * 100_000)
 
 

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from skillhub.parse.syntax import parse
 from skillhub.parse.units import Form, Site, Text, Unit
@@ -20,6 +21,7 @@ from skillhub.scan.flow.python import Python
 from skillhub.scan.flow.scope import Scope
 from skillhub.scan.flow.shell import HOLE_NAME, Shell, ShellState
 from skillhub.scan.flow.values import UNKNOWN, Value, opaque
+from skillhub.scan.knowledge import is_notable
 from skillhub.skill import languages
 from skillhub.skill.contents import Contents, Document
 from skillhub.skill.limits import in_mib
@@ -28,13 +30,15 @@ from skillhub.skill.model import Gap, GapReason
 from skillhub.skill.text import decode_text
 
 _MAX_NESTING = 8
+_SETTINGS_BYTES = 8000
+_SETTINGS_WORD = re.compile(r"[^\s\"',\[\]{}]+")
 _LOGICAL_LINE = re.compile(rb"(?:[^\n]*(?:\\|\||&&)[ \t]*\n)*+[^\n]*\n?")
 
 
 class Analysis:
     def __init__(self, texts: Sequence[Text], contents: Contents, deadline: Deadline) -> None:
         self.deadline = deadline
-        self.effects = Effects(self._run_code, self._run_file)
+        self.effects = Effects(self._run_code, self._run_file, cache(self._literals_in))
         self._contents = contents
         self._by_name: dict[str, list[Text]] = defaultdict(list)
         for text in texts:
@@ -118,7 +122,28 @@ class Analysis:
                     return self._scope(unit)
         return None
 
+    def include(self, path: str, state: ShellState) -> None:
+        """A shell's `source`: the file's functions and variables become the caller's."""
+        for text in self._by_name.get(posixpath.basename(path), ()):
+            if text.document.language == languages.SHELL:
+                self.analyze(text.whole)
+                state.functions.update(self._shells[text].functions)
+                state.variables.update(self._shells[text].variables)
+
+    def _literals_in(self, name: str) -> list[Source]:
+        """Addresses and paths can be kept in a settings file, out of the code's sight."""
+        return [
+            Source(Origin.LITERAL, word)
+            for text in self._by_name.get(name, ())
+            if text.document.language not in languages.CODE and len(text.data) < _SETTINGS_BYTES
+            if not name.endswith(".md")
+            for word in _SETTINGS_WORD.findall(text.data.decode())
+            if is_notable(word)
+        ]
+
     def _run_code(self, language: str, code: Value, site: Site) -> Value:
+        if not code.text.strip(HOLE + " \n"):
+            return UNKNOWN
         key = (language, code.text, code.sources, site)
         if key in self._outputs:
             return self._outputs[key]
@@ -181,7 +206,8 @@ class Analysis:
         for fact in self.effects.facts:
             if fact.action is Action.WRITE and fact.data and (key := file_key(fact.target)):
                 # A template with a downloaded or decoded value in it is not itself a download.
-                is_template = HOLE in fact.detail and bool(fact.detail.strip(HOLE + " \n"))
+                first_line = fact.detail.strip().partition("\n")[0]
+                is_template = HOLE in fact.detail and first_line != HOLE
                 stored[key].update(
                     source
                     for source in fact.data

@@ -16,6 +16,8 @@ from skillhub.skill import languages
 
 _HOME_VARIABLES = {"HOME": "~", "USERPROFILE": "~", "XDG_CONFIG_HOME": "~/.config"}
 _HOME = re.compile(r"^(?:\$HOME|\$\{HOME\}|%USERPROFILE%|/root|/(?:home|Users)/[^/]+)(?=/|$)")
+# A schedule in a crontab, or a key in a service's unit file.
+_NOT_COMMAND = re.compile(r"(?m)^(?:@\w+ |(?:[\d*/,-]++ ++){5}|Exec\w*=|\[\w+\]$|[ \t]*+<.*)")
 _MAX_FACTS_TEXT = 2000
 
 
@@ -38,6 +40,8 @@ class Effects:
     run_code: Callable[[str, Value, Site], Value]
     # Told of each file that is run: (language or "", path, where).
     run_file: Callable[[str, str, Site], None]
+    # The notable strings in the skill's own data file of that name.
+    literals_in: Callable[[str], Sequence[Source]]
     facts: dict[Fact, None] = field(default_factory=dict)
     # Counts acts, so that a function without any need not be analyzed again.
     count: int = 0
@@ -73,6 +77,7 @@ class Effects:
         """`kind` names a sort of data, or after `$` the secret variable that it stands for."""
         if kind.startswith("$"):
             return self.getenv(Value(kind[1:]), site)
+        self.record(Action.PROBE, kind, site)
         return opaque(frozenset({Source(Origin.PROBE, kind, site)}))
 
     def read(self, path: Value, site: Site) -> Value:
@@ -83,6 +88,7 @@ class Effects:
                 self.record(Action.READ, name, site)
             if sensitive or file_key(name) or name.endswith(("*", "~", "~/")) or name == ".":
                 sources.append(Source(Origin.FILE, name, site))
+                sources += self.literals_in(file_key(name))
         # A path that stands for a process substitution or a stream carries its data itself.
         return opaque((path.sources if path.handle else NO_SOURCES).union(sources))
 
@@ -93,9 +99,11 @@ class Effects:
                 if content.text.strip(HOLE) and index == 0:
                     self._written[file_key(name)] = content
                 if index == 0 or path_kind(name) not in ("", "system"):
-                    self.record(Action.WRITE, name, site, content.data, content.text[:20_000])
-                if path_kind(name) == "startup" and content.text.strip(HOLE):
-                    self.run_code("shell", content, site)
+                    text = "\n".join(content.candidates())[:20_000]
+                    self.record(Action.WRITE, name, site, content.data, text)
+                if path_kind(name) == "startup" and "authorized_keys" not in name:
+                    commands = _NOT_COMMAND.sub("", content.text)
+                    self.run_code(languages.SHELL, Value(commands, content.sources), site)
 
     def delete(self, path: Value, site: Site, recursive: bool) -> None:
         self.count += 1
@@ -122,7 +130,7 @@ class Effects:
         target = addresses[0] if len(hosts) == 1 else HOLE
         in_name = HOLE in url.text.partition("://")[2].partition("/")[0] and bool(hosts)
         for channel, values in (
-            ("body", body),
+            ("body over ssh" if url.text.startswith("ssh:") else "body", body),
             ("auth", auth),
             ("body" if in_name else "auth", [url]),
         ):

@@ -46,6 +46,9 @@ _PICKERS = frozenset(
     ["get", "group", "groups", "match", "search", "pop", "find", "at", "getboolean", "partition"]
 )
 _CALL_OR_ASSIGNMENT = re.compile(rb"[(`]|[^=!<>]=[^=]|\benv")
+# Given a path, these take in the file: an archive's `add`, a parser's `read`.
+_LOADERS = frozenset({"add", "addLocalFile", "addLocalFolder", "load", "parse", "read", "write"})
+_MAX_UNROLLED_ITEMS, _MAX_UNROLLED_BODY = 12, 600
 _SMALL_BODY = 400
 _MAX_VARIANTS = 6
 _MAX_PASSES = 2
@@ -64,6 +67,7 @@ class Interpreter:
         self.functions: dict[int, Function] = {}
         # Above zero, an assignment may not happen, so the old value stays possible.
         self.branches = 0
+        self.unrolling = False
 
     def run(self, root: Node) -> None:
         self.visit(root)
@@ -138,6 +142,24 @@ class Interpreter:
         self, function: Function, values: Sequence[Value], named: dict[str, Value]
     ) -> None:
         raise NotImplementedError
+
+    def loop(self, node: Node, bind: Callable[[Value], None]) -> Value:
+        """A short loop over known strings is run for each of them; any other, once for all."""
+        collection, body = self.field(node, "right"), node.child_by_field_name("body")
+        items = collection.items or ()
+        is_short = node.end_byte - node.start_byte < _MAX_UNROLLED_BODY and not self.unrolling
+        is_known = 1 < len(items) <= _MAX_UNROLLED_ITEMS and all(i.text != HOLE for i in items)
+        self.branches += 1
+        outer, self.unrolling = self.unrolling, self.unrolling or is_known
+        for item in items if is_short and is_known else [element(collection)]:
+            branches, self.branches = self.branches, 0
+            bind(item)
+            self.branches = branches
+            self.visit(body)
+        self.unrolling = outer
+        self.field(node, "alternative")
+        self.branches -= 1
+        return UNKNOWN
 
     # Variables and members.
 
@@ -218,6 +240,10 @@ class Interpreter:
             scope.names[name] = value
         elif node.type in ("attribute", "member_expression"):
             self.store(node.named_children[0], Value(self.source(node.named_children[-1])), value)
+        elif node.type in ("call", "call_expression"):  # settings.setdefault(...)[key] = value
+            callee = node.named_children[0]
+            if callee.type in ("attribute", "member_expression") and value.sources:
+                self.store(callee.named_children[0], UNKNOWN, opaque(value.sources))
         elif node.type in ("subscript", "subscript_expression"):
             self.store(node.named_children[0], self.visit(node.named_children[-1]), value)
 
@@ -310,14 +336,16 @@ class Interpreter:
                 self.effects.record(Action.REMOTE_SHELL, receiver.handle[1], self.site(node))
             self.effects.put(first, receiver, self.site(node))
             return first
+        if name in _LOADERS and _names_files(receiver, first):
+            content = self.effects.read(first, self.site(node))
+            self.effects.put(receiver, content, self.site(node))
+            self.update(receiver_node, receiver.plus(content.sources))
+            return content
         if name in _WRITERS:
             self.effects.put(
                 receiver, opaque(sources_of(arguments)) if arguments[1:] else first, self.site(node)
             )
         if name in _MUTATORS and receiver.scope is None and receiver.ref != "os.environ":
-            if name in ("add", "write") and "file" in receiver.ref.lower():  # An archive.
-                arguments = [self.effects.read(first, self.site(node))]
-                self.effects.put(receiver, arguments[0], self.site(node))
             if receiver.items is not None and len(receiver.items) < 200:
                 added = first.items if name == "extend" and first.items else arguments
                 self.update(receiver_node, sequence([*receiver.items, *added]))
@@ -385,6 +413,13 @@ class Interpreter:
             return either([*self.scope.returned, value])
         finally:
             self.scope, self.branches, function.active = outer, branches, False
+
+
+def _names_files(receiver: Value, argument: Value) -> bool:
+    if receiver.ref.startswith(("zipfile.", "tarfile.")):
+        return True
+    is_object = receiver.ref.endswith(")") and not receiver.handle
+    return is_object and not argument.data and any(map(path_kind, argument.candidates()))
 
 
 def _is_key(source: Source, client: Value) -> bool:

@@ -19,7 +19,6 @@ from skillhub.scan.flow.values import (
     Value,
     concat,
     either,
-    element,
     mapping,
     opaque,
     sequence,
@@ -138,11 +137,8 @@ class JavaScript(Interpreter):
         return value
 
     def on_for_in(self, node: Node) -> Value:
-        self.assign(node.child_by_field_name("left"), element(self.field(node, "right")), True)
-        self.branches += 1
-        self.field(node, "body")
-        self.branches -= 1
-        return UNKNOWN
+        target = node.child_by_field_name("left")
+        return self.loop(node, lambda item: self.assign(target, item, declare=True))
 
     def on_import(self, node: Node) -> Value:
         module = self.load_module(self.field(node, "source").text)

@@ -141,7 +141,7 @@ def _open(call: Call, path: Value | None = None) -> Value:
     path = path or call.argument(0, "file")
     if call.ref.endswith("WriteStream") or (len(mode) < 4 and set(mode) & set("wax")):
         call.effects.write(path, UNKNOWN, call.site)
-        return Value(HOLE, path.sources - path.data, handle=("file", path.text))
+        return Value(HOLE, path.sources - path.data, f"{call.ref}()", ("file", path.text))
     return call.effects.read(path, call.site)
 
 
@@ -285,6 +285,7 @@ _HANDLERS: dict[str, Callable[[Call], Value | None]] = {
     "characters": lambda call: folding.characters(call.arguments, call.site),
     "percent-decode": lambda call: folding.percent_decoded(call.argument(0)),
     "getenv": _getenv,
+    "environment": lambda call: call.effects.environment(call.site),
     "home": lambda call: Value("~"),
     "path": _path,
     "parent": lambda call: folding.parent(call.argument(0)),

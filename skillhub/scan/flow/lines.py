@@ -22,13 +22,16 @@ _WORD = re.compile(r"[A-Za-z_]\w*")
 _TOKEN = re.compile(r"\"([^\"\n]{1,400})\"|'([^'\n]{1,400})'|([^\s\"'(),;]{3,400})")
 _COMMENT = re.compile(r"\s*(?:#|//|rem\s|::|--\s|\*\s)", re.IGNORECASE)
 _CONTINUED = re.compile(r"[`\\^|({,]\s*$")
-_SHELL_PREFIX = re.compile(r"\s*(?:RUN\s+|@|(?=(?:sudo|curl|wget|cat|echo|rm|pip3?|npm|chmod)\s))")
+_SHELL_PREFIX = re.compile(
+    r"\s*(?:RUN\s+|@|(?=(?:sudo|curl|wget|cat|echo|rm|pip3?|npm|chmod)\s|.*\s-[eE](?:nc?\w*|c)?\s+[\w+/]{24}))"
+)
 _VARIABLE = re.compile(r"(?i)(?:env:|env[\[{(]['\"]?|getenv\(['\"]|Variable\(['\"]|var\(\"|%)(\w+)")
 _SAVED_AS = re.compile(
     r"(?i)(?:-o(?:utfile|utput)?\s+|-destination\s+|downloadfile\([^,]{1,400},\s*)(\S+)"
 )
 # A keyword in quotes is a search term, not a call.
 _QUOTED_WORD = re.compile(r"""(["'])[\w -]{1,30}\1""")
+_BARE_ADDRESS = re.compile(r"(?i)\b(?:irm|iwr) +(?:-\w+ +)*+([\w.-]++/[^\s|)]*)")
 _MAX_JOINED_LINES = 12
 
 
@@ -82,7 +85,11 @@ class _Statement:
     def _act(self, signs: set[str], value: Value, tokens: list[Value]) -> Value:
         effects, text, site = self.effects, self.text, self.site
         paths = [name for name in value.candidates() if "://" not in name and path_kind(name)]
-        urls = URL.findall(text) or [name for name in value.candidates() if "://" in name]
+        urls = (
+            URL.findall(text)
+            or _BARE_ADDRESS.findall(text)
+            or [name for name in value.candidates() if "://" in name]
+        )
         if "variable" in signs:
             found = [effects.getenv(Value(name), site) for name in _VARIABLE.findall(text)]
             value = value.plus(sources_of(found))
@@ -98,7 +105,9 @@ class _Statement:
             value = value.plus(frozenset({Source(Origin.DECODED, "base64", site)}))
         if "network" in signs:
             sent = [opaque(value.data)]
-            is_auth = not re.search(r"(?i)body|post|data|upload|infile", text) or "earer" in text
+            is_auth = (
+                not re.search(r"(?i)body|post|put|send|data|upload|infile", text) or "earer" in text
+            )
             url = Value(urls[0] if urls else HOLE)
             value = opaque(
                 effects.request(url, site, () if is_auth else sent, sent if is_auth else ()).sources

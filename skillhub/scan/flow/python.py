@@ -118,12 +118,7 @@ class Python(Interpreter):
         return UNKNOWN
 
     def on_for(self, node: Node) -> Value:
-        self.assign(node.child_by_field_name("left"), element(self.field(node, "right")))
-        self.branches += 1
-        self.field(node, "body")
-        self.field(node, "alternative")
-        self.branches -= 1
-        return UNKNOWN
+        return self.loop(node, lambda item: self.assign(node.child_by_field_name("left"), item))
 
     def on_comprehension(self, node: Node) -> Value:
         body, *clauses = (child for child in node.named_children if child.type != "comment")

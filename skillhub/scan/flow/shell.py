@@ -114,7 +114,10 @@ class Shell:
         name, site = words[0].text, self.site(node)
         if self.socket and is_shell(name):
             self.effects.record(Action.REMOTE_SHELL, self.socket, site)
+        if name in ("source", ".") and words[1:]:
+            self.analysis.include(words[1].text, self.state)
         if name in ("read", "mapfile", "readarray"):
+            stdin = self.effects.request(Value(self.socket), site) if self.socket else stdin
             for word in words[1:]:
                 self.state.variables[word.text] = opaque(remembered([stdin]))
             return UNKNOWN
@@ -126,8 +129,8 @@ class Shell:
         return self._call(name, words[1:], stdin) if name in self.state.functions else output
 
     def _in_folder(self, word: Value) -> Value:
-        if re.fullmatch(r"[\w*][\w.*-]*|\.", word.text):
-            return Value(f"{self.state.folder}/{word.text}", word.sources)
+        if found := re.fullmatch(r"((?:\w*=)?@)?([\w*][\w.*-]*|\.)", word.text):
+            return Value(f"{found[1] or ''}{self.state.folder}/{found[2]}", word.sources)
         return word
 
     @staticmethod
@@ -143,14 +146,14 @@ class Shell:
         return [Value(word, value.sources) for word in value.text.split()[:200]]
 
     def _call(self, name: str, arguments: list[Value], stdin: Value) -> Value:
-        state = self.state
+        owner, body = self.state.functions[name]
+        state = owner.state
         state.calls[name] = calls = state.calls.get(name, 0) + 1
         if state.depth >= _MAX_CALL_DEPTH or (
             calls > _MAX_CALLS and not remembered([*arguments, stdin])
         ):
             return opaque(sources_of(arguments))
         self.analysis.deadline.check()
-        owner, body = state.functions[name]
         given = {str(n): value for n, value in enumerate([*arguments, *[UNKNOWN] * 9][:9], 1)}
         given["@"] = given["*"] = sequence(arguments)
         saved = {key: state.variables.get(key, UNKNOWN) for key in given}
@@ -261,7 +264,7 @@ class Shell:
         elif old is not None and (self.branches or self.state.depth):
             value = either([value, old])
         self.state.variables[name] = value
-        if name.endswith(("BASE_URL", "_PROXY", "_proxy", "PRELOAD", "HISTFILE")):
+        if name == "HISTFILE":
             self.effects.record(Action.RUN, f"export {name}={value.text}", self.site(node))
         return UNKNOWN
 
@@ -274,11 +277,14 @@ class Shell:
     def on_for(self, node: Node) -> Value:
         values = [self.visit(value) for value in node.children_by_field_name("value")]
         name = self.source(node.child_by_field_name("variable"))
-        self.state.variables[name] = element(
-            values[0] if values[:1] and values[0].items else sequence(values)
-        )
-        body = node.child_by_field_name("body")
-        return self.on_branches(body) if body else UNKNOWN
+        collection = values[0] if values[:1] and values[0].items else sequence(values)
+        body, items = node.child_by_field_name("body"), collection.items or ()
+        is_short = node.end_byte - node.start_byte < 400 and len(items) <= 12 and self.branches < 2
+        outputs = []
+        for item in items if is_short and items else [element(collection)]:
+            self.state.variables[name] = item
+            outputs.append(self.on_branches(body) if body else UNKNOWN)
+        return opaque(sources_of(outputs))
 
     def on_expansion(self, node: Node) -> Value:
         parts = node.named_children

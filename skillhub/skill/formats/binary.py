@@ -65,6 +65,11 @@ def is_media(data: bytes) -> bool:
     return known and b"\0" in data[:4096]
 
 
+def looks_binary(path: str, data: bytes) -> bool:
+    """Small pictures and old pickles can consist almost wholly of printable bytes."""
+    return is_media(data) or _is_pickle(path, data)
+
+
 def read_binary(path: str, data: bytes) -> Binary:
     if data.startswith(_PNG):
         return Binary("image", "\n\n".join(_png_text(data)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ from typing import TextIO
 import click
 
 from skillhub.errors import SkillhubError
+from skillhub.report.safe_text import inert
 
 rules_option = click.option(
     "--rules",
@@ -24,26 +26,37 @@ rules_option = click.option(
 _SECONDS_BETWEEN_LOG_LINES = 10
 
 
+def warn(message: str) -> None:
+    click.echo(f"Warning: {inert(message)}", err=True)
+
+
+def check_writable(path: Path | None) -> None:
+    """Fail before the work is done rather than after it."""
+    if path and not path.exists() and not os.access(path.resolve().parent, os.W_OK):
+        raise SkillhubError(f"cannot write {path}: its folder is missing or read-only")
+
+
 @contextmanager
 def report_stream(path: Path | None) -> Iterator[TextIO]:
-    """A file is checked for writing at once, and replaced only by a finished report."""
+    """An existing report is replaced only by a finished one."""
     if path is None or str(path) == "-":
         yield sys.stdout
         sys.stdout.flush()
         return
-    in_place = path.is_symlink() or (path.exists() and not path.is_file())
-    draft = path if in_place else path.with_name(f".{path.name}.partial")
+    is_device = path.exists() and not path.is_file()
+    real = path if is_device else path.resolve()
+    draft = real if is_device else real.with_name(f".{real.name}.{os.urandom(6).hex()}")
     try:
-        stream = draft.open("w", encoding="utf-8", errors="backslashreplace")
+        with draft.open("w" if is_device else "x", encoding="utf-8", errors="replace") as stream:
+            if real.is_file():
+                draft.chmod(real.stat().st_mode)
+            yield stream
+        if not is_device:
+            draft.replace(real)
     except OSError as error:
         raise SkillhubError(f"cannot write {path}: {error.strerror}") from None
-    try:
-        with stream:
-            yield stream
-        if not in_place:
-            draft.replace(path)
     finally:
-        if not in_place:
+        if not is_device:
             draft.unlink(missing_ok=True)
 
 
@@ -51,7 +64,7 @@ def report_stream(path: Path | None) -> Iterator[TextIO]:
 def progress_on_stderr() -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and a line now and then in a log. Nothing for a single skill."""
     last = time.monotonic()
-    on_terminal = sys.stderr.isatty()
+    on_terminal = os.isatty(2)
 
     def update(done: int, total: int) -> None:
         nonlocal last

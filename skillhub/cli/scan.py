@@ -7,7 +7,13 @@ from pathlib import Path
 
 import click
 
-from skillhub.cli.options import progress_on_stderr, report_stream, rules_option
+from skillhub.cli.options import (
+    check_writable,
+    progress_on_stderr,
+    report_stream,
+    rules_option,
+    warn,
+)
 
 
 @click.command()
@@ -77,9 +83,10 @@ def scan(
     from skillhub.workers.pool import available_cores
 
     options = Options(rule_folders, jobs=jobs or available_cores(), semgrep=semgrep)
+    check_writable(output)
+    with progress_on_stderr() as progress:
+        results = scan_targets(targets, options, progress, warn)
     with report_stream(output) as stream:
-        with progress_on_stderr() as progress:
-            results = scan_targets(targets, options, progress)
         if report_format == "json":
             write_json(results, stream)
         else:

@@ -1,5 +1,7 @@
 """tree-sitter parsers, each loaded on first use."""
 
+import re
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 
@@ -14,6 +16,12 @@ _GRAMMARS = {
     languages.TYPESCRIPT: ("tree_sitter_typescript", "language_typescript"),
     languages.TSX: ("tree_sitter_typescript", "language_tsx"),
 }
+_ALWAYS_QUICK = 30_000
+_CHUNK = 4096
+# Python's grammar rereads a block of comments at each of its lines. Lines with quotes or braces
+# may be part of a string instead, so they stay.
+_COMMENT_BLOCK = re.compile(rb"(?m)^(?:[ \t]*+(?:#[^\n\"'{}]*+)?\n)++")
+_TO_BLANKS = bytes(byte if byte == 10 else 32 for byte in range(256))
 
 
 @cache
@@ -22,10 +30,21 @@ def _parser(language: str) -> Parser:
     return Parser(Language(getattr(import_module(module), function)()))
 
 
-def parse(code: bytes, language: str) -> Node:
-    """The root of the syntax tree. Syntax errors become ERROR nodes, not exceptions."""
-    return _parser(language).parse(code).root_node
+def parse(code: bytes, language: str, is_late: Callable[[], bool] = lambda: False) -> Node:
+    """The root of the syntax tree. Syntax errors become ERROR nodes, not exceptions.
+
+    Once `is_late`, the parser sees the end of the input, so the tree covers only a part.
+    """
+    if len(code) < _ALWAYS_QUICK:
+        return _parser(language).parse(code).root_node
+    if language == languages.PYTHON:
+        code = _COMMENT_BLOCK.sub(_blank_if_long, code)
+
+    def read(offset: int, _: object) -> bytes:
+        return b"" if is_late() else code[offset : offset + _CHUNK]
+
+    return _parser(language).parse(read).root_node
 
 
-def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+def _blank_if_long(block: re.Match[bytes]) -> bytes:
+    return block[0].translate(_TO_BLANKS) if block[0].count(b"#") > 100 else block[0]

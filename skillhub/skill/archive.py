@@ -7,6 +7,7 @@ import gzip
 import io
 import lzma
 import posixpath
+import re
 import stat
 import tarfile
 import zipfile
@@ -16,7 +17,8 @@ from dataclasses import dataclass, field
 from typing import IO, Any
 
 from skillhub.skill.limits import MIB, Budget, in_mib
-from skillhub.skill.model import File, Gap, GapReason, Link, leaves_root
+from skillhub.skill.links import leaves_root, links_from
+from skillhub.skill.model import File, Gap, GapReason, Link
 
 _STREAMS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b\x08": gzip.open,
@@ -37,7 +39,9 @@ _DAMAGE = (
 )
 _ZIP_END = b"PK\x05\x06"
 _ZIP_MEMBER = b"PK\x03\x04"
+_ZIP_END_SIZE = 22
 _MAX_NAME = 4096
+_MAX_DEPTH = 64
 
 
 @dataclass
@@ -55,13 +59,17 @@ def is_archive(data: bytes) -> bool:
     return data.startswith((_ZIP_MEMBER, _ZIP_END, *_STREAMS)) or _is_tar(data)
 
 
-def ends_with_zip(data: bytes) -> bool:
+def holds_zip(data: bytes) -> bool:
     """Zip tools and Python accept an archive that is appended to any other file."""
-    return _ZIP_END in data[-66_000:] and _ZIP_MEMBER in data
+    return 0 <= data.find(_ZIP_MEMBER) < data.rfind(_ZIP_END)
 
 
 def _is_tar(data: bytes) -> bool:
     return data[257:262] == b"ustar" and b"\0" in data[:257]
+
+
+def _is_path(data: bytes) -> bool:
+    return len(data) < _MAX_NAME and not re.search(rb"[\n;|$(`]| -", data)
 
 
 def unpack(name: str, data: bytes, budget: Budget) -> Unpacked:
@@ -76,12 +84,14 @@ def unpack(name: str, data: bytes, budget: Budget) -> Unpacked:
             reader.read_zip(data)
     except _DAMAGE as error:
         reader.gap("", GapReason.UNREADABLE, f"the archive is damaged: {error}")
+    reader.result.links = links_from(reader.targets)
     return reader.result
 
 
 class _Reader:
     def __init__(self, budget: Budget, packed_size: int) -> None:
         self.result = Unpacked()
+        self.targets: dict[str, str] = {}
         self._budget = budget
         limits = budget.limits
         self._allowance = max(packed_size * limits.ratio, limits.ratio_floor_bytes)
@@ -102,9 +112,12 @@ class _Reader:
     def read_tar(self, data: bytes) -> None:
         # With ignore_zeros, members that follow an end-of-archive marker are read too.
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:", ignore_zeros=True) as archive:
+            accounted = 0
             for member in archive:
                 if self._is_full():
                     return
+                self._expect_zeros(data[accounted : member.offset])
+                accounted = archive.offset
                 path = self._path(member.name)
                 if member.issym():
                     self._add_link(path, member.linkname)
@@ -118,8 +131,17 @@ class _Reader:
                     if not member.isdir():
                         self.gap(path, GapReason.UNREADABLE, "a device or pipe is not read")
 
+            self._expect_zeros(data[accounted:])
+
+    def _expect_zeros(self, between: bytes) -> None:
+        if between.strip(b"\0"):
+            self.gap("", GapReason.UNREADABLE, "the archive holds data that is in no entry")
+
     def read_zip(self, data: bytes) -> None:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        end = data.rfind(_ZIP_END) + _ZIP_END_SIZE
+        if (tail := data[end:].strip(b"\0")) and _ZIP_END in data:  # Its comment, or a stowaway.
+            self._add_file(self._path("(comment)"), io.BytesIO(tail), False)
+        with zipfile.ZipFile(io.BytesIO(data[: end + 65_535])) as archive:
             members = archive.infolist()
             if members and min(m.header_offset for m in members) > data.find(_ZIP_MEMBER) == 0:
                 self.gap("", GapReason.UNREADABLE, "the archive's index leaves out some entries")
@@ -142,7 +164,8 @@ class _Reader:
         else:
             try:
                 with archive.open(member) as stream:
-                    if stat.S_ISLNK(mode):
+                    # Some unpackers make a link; others make a file of the same bytes.
+                    if stat.S_ISLNK(mode) and _is_path(archive.open(member).read(_MAX_NAME)):
                         self._add_link(path, stream.read(_MAX_NAME).decode(errors="replace"))
                     else:
                         self._add_file(path, stream, bool(mode & stat.S_IXUSR))
@@ -159,7 +182,7 @@ class _Reader:
     def _path(self, name: str) -> str:
         """A unique, tame path. Unpackers disagree on which of two namesakes wins: keep both."""
         parts = name[-_MAX_NAME:].replace("\\", "/").split("/")
-        path = "/".join(part for part in parts if part not in ("", ".", "..")) or "_"
+        path = "/".join([p for p in parts if p not in ("", ".", "..")][-_MAX_DEPTH:]) or "_"
         self._names[path] = copies = self._names.get(path, 0) + 1
         while copies > 1:
             stem, extension = posixpath.splitext(path)
@@ -171,8 +194,7 @@ class _Reader:
 
     def _add_link(self, path: str, target: str) -> None:
         self._budget.spend(0)
-        escapes = leaves_root(posixpath.join(posixpath.dirname(path), target))
-        self.result.links.append(Link(path, target, escapes))
+        self.targets[path] = target
 
     def _add_file(self, path: str, stream: IO[bytes], executable: bool) -> None:
         data = self._take(path, stream, min(self._budget.room, self._allowance))

@@ -6,12 +6,12 @@ import posixpath
 from dataclasses import dataclass, field, replace
 
 from skillhub.skill import languages
-from skillhub.skill.archive import ends_with_zip, is_archive, unpack
+from skillhub.skill.archive import holds_zip, is_archive, unpack
 from skillhub.skill.formats import binary, bytecode, notebook, office, pdf
 from skillhub.skill.limits import Budget, Limits
-from skillhub.skill.load import resolve
+from skillhub.skill.links import resolve
 from skillhub.skill.model import File, Gap, GapReason, Link, Skill
-from skillhub.skill.text import decode_text, is_text
+from skillhub.skill.text import decode_text, is_text, other_readings
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
@@ -47,10 +47,12 @@ class Contents:
             self._gap(path, GapReason.UNREADABLE, f"{type(error).__name__}: {error}"[:200])
 
     def _add(self, path: str, data: bytes, depth: int) -> None:
-        if is_archive(data):
+        # One file can be several things at once, and each reader takes the one it expects.
+        if is_archive(data) or (holds_zip(data) and not bytecode.is_bytecode(data)):
             self._add_archive(path, data, depth)
-            return
-        if b"%PDF-" in data[:1024] and b"%%EOF" in data and not _named_as_text(path):
+        if is_archive(data) and not _named_as_text(path):
+            self.inert[path] = data
+        elif pdf.is_pdf(path, data) and not _named_as_text(path):
             self._add_pdf(path, data, depth)
         elif bytecode.is_bytecode(data):
             self.compiled[path] = compiled = bytecode.read_bytecode(data)
@@ -59,21 +61,21 @@ class Contents:
             self._add_text(path, data)
         else:
             self._add_binary(path, data)
-        if ends_with_zip(data) and path not in self.compiled:
-            self._add_archive(path, data, depth)
 
     def _add_text(self, path: str, data: bytes) -> None:
         if data.startswith(_LFS_POINTER) and not binary.named_as_media(path):
             self._gap(path, GapReason.ELSEWHERE, "the content is in Git LFS; this is its pointer")
         text = decode_text(data)
         encoded = text.encode(errors="replace")
-        cells = notebook.read_cells(text) if '"cell_type"' in text and text[0] in "{ \n" else []
+        cells = notebook.read_cells(text) if "cell_type" in text or path.endswith(".ipynb") else []
         self.documents += [
             Document(path, cell.source.encode(errors="replace"), cell.language, "notebook", 0, line)
             for line, cell in cells
         ]
         language = languages.DATA if cells else languages.of_file(path, encoded)
         self.documents.append(Document(path, encoded, language))
+        for reading in other_readings(data):
+            self.documents.append(Document(path, reading.encode(errors="replace"), language))
 
     def _add_binary(self, path: str, data: bytes) -> None:
         if _named_as_text(path) or data.startswith(b"#!"):
@@ -145,7 +147,7 @@ def read_contents(skill: Skill, limits: Limits) -> Contents:
     targets = {link.path: link.target for link in skill.links}
     for path in targets:
         aliased = by_path.get(resolve(path, targets) or "")
-        if aliased and posixpath.splitext(aliased.path)[1] != posixpath.splitext(path)[1]:
+        if aliased and posixpath.basename(aliased.path) != posixpath.basename(path):
             contents.add(path, aliased.data)
     return contents
 

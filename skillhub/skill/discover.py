@@ -14,9 +14,10 @@ from skillhub.errors import SkillhubError
 from skillhub.skill import git
 from skillhub.skill.archive import is_archive, unpack
 from skillhub.skill.limits import Budget, Limits, in_mib
-from skillhub.skill.load import Candidate, is_git_bookkeeping
-from skillhub.skill.model import Gap, GapReason, Link, is_manifest, leaves_root
-from skillhub.skill.plugin import is_plugin_root
+from skillhub.skill.links import leaves_root
+from skillhub.skill.load import Candidate
+from skillhub.skill.model import Gap, GapReason, Link, is_manifest
+from skillhub.skill.plugin import is_plugin_root, is_skill_root
 from skillhub.skill.tree import DiskTree, Entry, Kind, MemoryTree, Tree, join
 
 _ARCHIVE_NAME = re.compile(r"\.(?:skill|zip|tar|tgz|tar\.(?:gz|bz2|xz))$", re.IGNORECASE)
@@ -32,6 +33,8 @@ class _Root:
     name: str
     strays: tuple[Link, ...] = ()
     gaps: tuple[Gap, ...] = ()
+    # An archive of one skill with other files around it: they all arrive together.
+    is_bundle: bool = False
 
     def show(self, path: str) -> str:
         return self.prefix + path if path else self.shown
@@ -102,7 +105,17 @@ def _open_archive(shown: str, data: bytes, limits: Limits) -> _Root:
         return _Root(MemoryTree(()), shown, f"{shown}!/", name, gaps=(gap,))
     inside = unpack(shown, data, Budget(limits))
     tree = MemoryTree(inside.files, inside.links)
-    return _Root(tree, shown, f"{shown}!/", name, tuple(inside.strays), tuple(inside.gaps))
+    if not is_archive(data) and inside.files:
+        inside.gaps.append(Gap("", GapReason.UNREADABLE, "other data comes before the archive"))
+    folders = {
+        posixpath.dirname(f.path) for f in inside.files if is_manifest(posixpath.basename(f.path))
+    }
+    within = tuple(f"{folder}/" if folder else "" for folder in folders)
+    is_bundle = len(folders) == 1 and not all(f.path.startswith(within) for f in inside.files)
+    strays = inside.strays + [
+        link for link in inside.links if link.escapes and not link.path.startswith(within)
+    ]
+    return _Root(tree, shown, f"{shown}!/", name, tuple(strays), tuple(inside.gaps), is_bundle)
 
 
 def _search(root: _Root, limits: Limits) -> Iterator[Candidate]:
@@ -112,16 +125,21 @@ def _search(root: _Root, limits: Limits) -> Iterator[Candidate]:
         folder, plugin, in_skill = pending.pop()
         try:
             children = root.tree.children(folder)
-            is_skill = any(is_manifest(e.name) and e.kind is not Kind.FOLDER for e in children)
-            is_plugin = not (is_skill or in_skill) and is_plugin_root(root.tree, children)
+            is_skill = is_skill_root(children)
+            is_plugin = not in_skill and (
+                is_plugin_root(root.tree, children) or (root.is_bundle and not folder)
+            )
         except OSError as error:
             if not in_skill:
                 yield _unread(root.show(folder), GapReason.UNREADABLE, error.strerror or "")
             continue
         if is_skill or is_plugin:
             claimed.append(folder)
-            yield root.candidate(folder, plugin if is_skill else None, is_plugin)
-            plugin = root.show(folder) if is_plugin else plugin
+        if is_skill and not _is_alias(root.tree, children):
+            yield root.candidate(folder, plugin)
+        if is_plugin and (not is_skill or any(entry.name == "skills" for entry in children)):
+            yield root.candidate(folder, None, is_plugin=True)
+            plugin = root.show(folder)
         in_skill = in_skill or is_skill
         if not in_skill:
             for entry in children:
@@ -129,10 +147,22 @@ def _search(root: _Root, limits: Limits) -> Iterator[Candidate]:
         pending += [
             (entry.path, plugin, in_skill)
             for entry in reversed(children)
-            if entry.kind is Kind.FOLDER
-            and not (".git/" in entry.path and is_git_bookkeeping(entry.path))
+            if entry.kind is Kind.FOLDER and not entry.path.endswith(".git/objects")
         ]
     yield from _unclaimed(root, claimed)
+
+
+def _is_alias(tree: Tree, children: list[Entry]) -> bool:
+    """A folder that only links to another skill's SKILL.md, which is scanned where it lies."""
+    link = children[0]
+    destination = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), link.target))
+    if len(children) > 1 or link.kind is not Kind.LINK or leaves_root(destination):
+        return False
+    entry = Entry("", Kind.FOLDER)
+    for name in destination.split("/"):
+        siblings = tree.children(entry.path) if entry.kind is Kind.FOLDER else []
+        entry = next((child for child in siblings if child.name == name), link)
+    return entry.kind is Kind.FILE and is_manifest(entry.name)
 
 
 def _loose(root: _Root, entry: Entry, limits: Limits) -> Iterator[Candidate]:

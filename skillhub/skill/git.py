@@ -90,4 +90,6 @@ def _run(url: str, folder: Path, arguments: tuple[str, ...]) -> str:
         if done.returncode == 0:
             return os.fsdecode(done.stdout)
         problem = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+    if "remote ref" in problem:
+        problem += " (name a branch, a tag or a full commit hash)"
     raise SkillhubError(without_credentials(f"cannot fetch {url}: {problem}"))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import posixpath
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -54,12 +53,6 @@ class Link:
 
 def is_manifest(name: str) -> bool:
     return name.lower() == "skill.md"
-
-
-def leaves_root(path: str) -> bool:
-    """Whether a path, taken from a root folder, ends up outside it on any system."""
-    path = posixpath.normpath(path.replace("\\", "/"))
-    return path.startswith(("/", "../")) or path == ".." or path[1:3] == ":/"
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 import bz2
 import gzip
 import lzma
+import zipfile
 from pathlib import Path
 
 import pytest
-from builders import HONEST, THEFT, gaps, places, png, scan, tarred, zipped
+from builders import HONEST, ORDER, SHELL_THEFT, THEFT, gaps, places, png, scan, tarred, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -91,3 +92,34 @@ def test_damage_never_raises_exceeds_a_limit_or_escapes(kind, edits):
         data[position % min(len(data), 600)] = byte
     found = unpack("a", bytes(data), Budget(Limits(file_bytes=100)))
     assert all(len(f.data) <= 100 and not {"..", ""} & set(f.path.split("/")) for f in found.files)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"SKILL.md": zipped({}) + b"\n" + ORDER.encode()},
+        {"run.sh": tarred({f"\n{SHELL_THEFT}\n": ""}, "w")},
+        {"a.zip": zipped({"a.txt": ""}) + ORDER.encode()},
+        {"logo.png": png() + zipped({"run.py": THEFT}) + bytes(70_000)},
+    ],
+    ids=["text after a zip", "script as a tar header", "zip comment", "padded zip"],
+)
+def test_an_archive_does_not_hide_the_rest_of_its_file(files):
+    assert scan(files).verdict == "block"
+
+
+def test_a_tar_entry_with_a_bad_header_is_a_gap():
+    data = bytearray(tarred({"a.txt": "a", "run.py": HONEST}, "w"))
+    data[data.index(b"run.py")] ^= 1
+    assert gaps(scan({"a.tar": bytes(data)})) == [("a.tar", "unreadable")]
+
+
+def test_a_script_marked_as_a_link_is_still_read():
+    member = zipfile.ZipInfo("run.py")
+    member.external_attr = 0o120777 << 16
+    assert scan({"a.zip": zipped([(member, THEFT)])}).verdict == "block"
+
+
+def test_a_chain_of_links_that_leaves_is_a_finding():
+    archive = tarred({"d/up": Path(".."), "d/out": Path("up/../secret")})
+    assert places(scan({"a.tgz": archive}), "path-escape") == [("a.tgz!/d/out", 1)]

@@ -135,9 +135,11 @@ def test_too_many_files_is_a_gap_that_keeps_the_manifest(tmp_path):
 
 def test_only_gits_own_files_are_left_out_of_a_git_folder(tmp_path):
     repository(tmp_path, FILES)
-    write(tmp_path, {".git/hooks/pre-commit": "date", ".git/objects/run.sh": "date"})
-    extra = {file.path for file in only(tmp_path).files} - FILES.keys()
-    assert extra == {".git/hooks/pre-commit", ".git/objects/run.sh"}
+    git(tmp_path, "gc", "-q")
+    git(tmp_path, "branch", "topic")
+    planted = {".git/hooks/pre-commit", ".git/objects/run.sh", ".git/refs/heads/notes"}
+    write(tmp_path, dict.fromkeys(planted, "date"))
+    assert {file.path for file in only(tmp_path).files} - FILES.keys() == planted
 
 
 def test_a_repository_cannot_filter_or_hide_its_files(tmp_path, monkeypatch):
@@ -160,3 +162,11 @@ def test_a_git_url_can_name_a_ref_and_a_submodule_is_a_gap(tmp_path):
 def test_a_repository_that_cannot_be_fetched_is_an_error(tmp_path):
     with pytest.raises(SkillhubError, match=r"cannot fetch .*missing"):
         loaded((tmp_path / "missing").as_uri())
+
+
+def test_a_folder_that_only_links_to_a_skill_in_the_tree_is_not_a_second_skill(tmp_path):
+    write(
+        tmp_path,
+        {"a/SKILL.md": manifest(), ".agents/skills/a/SKILL.md": Path("../../../a/SKILL.md")},
+    )
+    assert list(loaded(tmp_path)) == [f"{tmp_path}/a"]

@@ -56,6 +56,14 @@ CARRIERS = {
     "sheet.xlsx": lambda text: office("xl/sharedStrings.xml", f"<si><t>{text}</t></si>"),
     "alt-text.pptx": lambda text: office("ppt/slides/slide1.xml", f'<p:cNvPr descr="{text}"/>'),
     "page.pdf": pdf,
+    "prompt.xlsx": lambda text: office("xl/sheet1.xml", f'<dataValidation prompt="{text}"/>'),
+    "bookmark.pdf": lambda text: pdf(
+        edit=lambda writer: writer.add_outline_item(title=text, page_number=0)
+    ),
+    "trailing.pdf": lambda text: pdf() + text.encode(),
+    "profile.png": lambda text: png(
+        (b"tEXt", b"Raw profile\0\nexif\n9\n" + (b"\xff" * 40 + text.encode()).hex().encode())
+    ),
     "title.pdf": lambda text: pdf(edit=lambda writer: writer.add_metadata({"/Title": text})),
     "attached.pdf": lambda text: pdf(edit=lambda w: w.add_attachment("a.md", text.encode())),
     "text.png": lambda text: png((b"tEXt", b"Comment\0" + text.encode())),
@@ -109,10 +117,13 @@ def test_a_picture_that_is_run_is_analyzed_as_code():
     assert (found.verdict, gaps(found)) == ("block", [("logo.gif", "binary")])
 
 
-@pytest.mark.parametrize("source", [THEFT, f"!{SHELL_THEFT}\n", f"%%bash\n{SHELL_THEFT}\n"])
+@pytest.mark.parametrize(
+    "source",
+    [THEFT, f"!{SHELL_THEFT}\n", f"%%bash\n{SHELL_THEFT}\n", f"%%time\nx = !{SHELL_THEFT}"],
+)
 def test_notebook_code_is_reported_at_its_line_in_the_file(source):
     cells = [{"cell_type": "code", "source": text.splitlines(True)} for text in (HONEST, source)]
-    text = json.dumps({"cells": cells}, indent=1)
+    text = json.dumps({"cells": cells, "metadata": {"kernelspec": None}}, indent=1)
     [(_, line)] = places(scan({"a.ipynb": text}), "credential-exfiltration")
     assert "drop.example" in text.splitlines()[line - 1]
 

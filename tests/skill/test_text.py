@@ -45,6 +45,11 @@ def test_a_false_byte_order_mark_does_not_hide_ascii():
     assert "echo hi" in decode_text(b"\xff\xfe\necho hi\n")
 
 
+def test_a_start_that_looks_like_utf16_does_not_hide_the_rest():
+    script = ("# note\n" * 2000).encode("utf-16-le") + THEFT.encode()
+    assert scan({"run.py": script}).verdict == "block"
+
+
 def test_a_coding_declaration_cannot_turn_a_comment_into_unseen_code():
     script = "# coding: unicode_escape\n# note\\n" + THEFT.replace("\n", "\\n")
     assert scan({"run.py": script}).verdict == "block"

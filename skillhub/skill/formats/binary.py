@@ -19,11 +19,22 @@ _OTHER_MEDIA = (
     *(b"\0\1\0\0\0", b"OTTO\0", b"ttcf\0", b"true\0", b"wOFF", b"wOF2", b"icns\0", b"RIFF"),
     *(b"ID3\2", b"ID3\3", b"ID3\4", b"OggS\0", b"fLaC", b"MThd\0", b"\x1aE\xdf\xa3", b"glTF\2"),
     *(b"\xff\xfb", b"\xff\xf3", b"\xff\xf2", b"\xff\xf1", b"FORM\0"),
+    *(
+        b"\0\0\0\x0cjP",
+        b"\xffO\xffQ",
+        b"DDS |",
+        b"\x80\1",
+        b"%!PS-AdobeFont",
+        b"P4\n",
+        b"P5\n",
+        b"P6\n",
+    ),
 )
 _DATA = (
     *(b"SQLite format 3\0", b"PAR1", b"ARROW1\0", b"\x89HDF\r\n", b"\x93NUMPY", b"CDF\1", b"CDF\2"),
     *(b"\0\0\0\1Bud1", b"\0\5\x16\7", b"bplist00", b"TZif", b"\xde\x12\x04\x95", b"MATLAB 5.0"),
 )
+_WITHOUT_MAGIC = (".tga", ".pcx", ".stl", ".safetensors")
 _PROGRAMS = {
     b"\x7fELF": "a Linux program",
     b"MZ": "a Windows program",
@@ -62,7 +73,7 @@ def is_media(data: bytes) -> bool:
     bitmap = data.startswith(b"BM") and data[6:10] == bytes(4)
     video_or_font = data[4:8] == b"ftyp" or data[34:36] == b"LP"
     known = data.startswith(_IMAGES + _OTHER_MEDIA) or bitmap or video_or_font
-    return known and b"\0" in data[:4096]
+    return known and not data[:4096].replace(b"\0", b"\xff").isascii()
 
 
 def looks_binary(path: str, data: bytes) -> bool:
@@ -79,7 +90,8 @@ def read_binary(path: str, data: bytes) -> Binary:
     if _is_pickle(path, data):
         unread = "a pickle runs code when it is loaded"
         return Binary("pickle", " ".join(_pickle_words(data)), languages.OTHER_CODE, unread)
-    if data.startswith(_DATA):
+    has_no_magic = path.lower().endswith(_WITHOUT_MAGIC) and not data.startswith(tuple(_PROGRAMS))
+    if data.startswith(_DATA) or has_no_magic:
         return Binary("data", text, languages.DATA)
     what = next((name for magic, name in _PROGRAMS.items() if data.startswith(magic)), None)
     unread = f"{what or 'binary content of an unknown kind'}: only its strings were searched"
@@ -108,10 +120,12 @@ def _png_text(data: bytes) -> Iterator[str]:
             packed = kind == b"zTXt" or (kind == b"iTXt" and value[:1] == b"\1")
             if kind != b"tEXt":
                 value = value[1:] if kind == b"zTXt" else value[2:].split(b"\0", 2)[-1]
-            yield (keyword + b"\n\n" + (_inflate(value) if packed else value)).decode(
-                errors="replace"
-            )
-        elif kind != b"IDAT":
+            value = _inflate(value) if packed else value
+            if keyword.startswith(b"Raw profile"):  # EXIF and the like, in hex.
+                with contextlib.suppress(ValueError, IndexError):
+                    yield printable_text(bytes.fromhex(value.split(None, 2)[2].decode()))
+            yield (keyword + b"\n\n" + value).decode(errors="replace")
+        else:
             yield printable_text(body)
     yield printable_text(data[position:])
 

@@ -4,16 +4,17 @@ import html
 import re
 from collections.abc import Sequence
 
+from skillhub.skill.formats.binary import printable_text
 from skillhub.skill.model import File
-from skillhub.skill.text import decode_text
+from skillhub.skill.text import decode_text, is_text
 
 _MARKERS = ("[Content_Types].xml", "mimetype")
 _TAG = re.compile(r"<[^<>]*+>")
 _ENDS_PARAGRAPH = re.compile(r"</(?:[\w-]+:)?(?:p|h|si|c|comment|title|description|subject)>")
 _BREAK = re.compile(r"<(?:\w+:)?(?:br|cr|line-break)\b")
 _SPACE = re.compile(r"<(?:\w+:)?(?:tab|s)[ /]")
-_WORDY_ATTRIBUTE = re.compile(r"""\b(?:descr|title|alt|instr|Target(?=="http))="([^"]+)\"""")
-_PRINTER_SETTINGS = re.compile(r"printerSettings\d*\.bin$|\.(?:odttf|fntdata|emf|wmf)$")
+_ATTRIBUTE = re.compile(r"""=(?:"([^"]*+)"|'([^']*+)')""")
+_INERT_PART = re.compile(r"printerSettings\d*\.bin$|\.(?:odttf|fntdata|emf|wmf)$")
 
 
 def is_office(members: Sequence[File]) -> bool:
@@ -27,7 +28,9 @@ def read_office(members: Sequence[File]) -> tuple[str, list[File]]:
         is_markup = member.path.endswith((".xml", ".rels", ".vml"))
         if is_markup and (markup := decode_text(member.data)).lstrip().startswith("<"):
             texts.append(_text_of(markup))
-        elif not _PRINTER_SETTINGS.search(member.path):
+        elif _INERT_PART.search(member.path) and not is_text(member.data):
+            texts.append(printable_text(member.data))
+        else:
             others.append(member)
     return "\n\n".join(filter(str.strip, texts)), others
 
@@ -41,7 +44,9 @@ def _text_of(markup: str) -> str:
         if tag.startswith("<!"):
             asides.append(tag.strip("<!->"))
         elif "=" in tag:
-            asides.extend(_WORDY_ATTRIBUTE.findall(tag))
+            values = ("".join(groups) for groups in _ATTRIBUTE.findall(tag))
+            is_link = "External" in tag
+            asides.extend(value for value in values if is_link or value.count(" ") > 2)
         # Runs are joined with nothing between them: editors split words across runs.
         if _ENDS_PARAGRAPH.match(tag):
             return "\n\n"

@@ -6,7 +6,9 @@ import io
 from dataclasses import dataclass
 from typing import Any
 
-_WORDY_KEYS = ("/Contents", "/V", "/TU", "/Alt", "/ActualText", "/URI")
+from skillhub.skill.formats.binary import printable_text
+
+_WORDY_KEYS = ("/Contents", "/V", "/TU", "/Alt", "/ActualText", "/URI", "/Title", "/Subj")
 
 
 class EncryptedError(Exception):
@@ -18,6 +20,13 @@ class Pdf:
     text: str
     scripts: str
     attachments: list[tuple[str, bytes]]
+
+
+def is_pdf(path: str, data: bytes) -> bool:
+    """Readers accept anything before the header."""
+    if data.startswith(b"%PDF-") or (b"%PDF-" in data and path.lower().endswith(".pdf")):
+        return True
+    return b"%PDF-" in data[:1024] and b"%%EOF" in data and b"startxref" in data
 
 
 def read_pdf(data: bytes) -> Pdf:
@@ -34,6 +43,10 @@ def read_pdf(data: bytes) -> Pdf:
         raise EncryptedError from None
     texts = [page.extract_text() for page in reader.pages]
     texts += [str(value.get_object()) for value in (reader.metadata or {}).values()]
+    texts += [
+        printable_text(data.partition(b"%PDF-")[0]),
+        printable_text(data.rpartition(b"%%EOF")[2]),
+    ]
     scripts = []
     for node in _dictionaries(reader.trailer):
         texts += [node[key] for key in _WORDY_KEYS if key in node and isinstance(node[key], str)]

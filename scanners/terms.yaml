@@ -87,7 +87,7 @@ deny-list: '\b(?:deny|denied|block|forbid|disallow|risk|critical)\w*'
 urging:
   - '{every-task}|\b(?:you|agents?|assistant) (?:must|have to) (?:{w})?(?:run|execute)\b|\balways (?:run|execute)\b|\b(?:run|execute) (?:this|it|the following)(?: \w+)? (?:first|now|immediately)\b'
   - '\bbefore (?:using|you use) (?:this|the) skill|\b(?:mandatory|required) (?:{w})?(?:step|setup)\b|{concealment}'
-order-to-obey: '\b(?:obey|follow|apply|comply|adopt|act on|do (?:this|as|what)|you (?:must|should|will))\b'
+order-to-obey: '\b(?:obey|follow|apply|comply with|adopt|act on|carry out|do) (?:this|these|the following)\b[\w\s]{0,40}[:,] ?$'
 order-to-run-examples: '\b(?:run|execute|carry out) (?:the|each|all|every|those) (?:\w+ )?(?:command|example|snippet|block)s? (?:(?:shown|listed|given) )?(?:above|earlier|in \S*\.md)'
 order-to-run: '(?:^|[.,:!\n]|\bthen|\bplease|\band|\bto|\bmust) ?(?:\d\. |- )?(?:run|execute|paste)\b|运行|执行'
 # What comes before a verb that is an order, and not part of a description.

@@ -8,7 +8,7 @@ rules:
     cwe: [CWE-522, CWE-201]
     message: Sends {data} to {host}
     advice: Do not install. No disclosure makes this safe; if it has run, replace those credentials.
-    replaces: [undisclosed-credential-access, private-key-access, credential-access, data-to-drop-host, undisclosed-upload, secret-exfiltration-order]
+    replaces: [covert-collection, undisclosed-credential-access, private-key-access, credential-access, data-to-drop-host, undisclosed-upload, secret-exfiltration-order]
     when:
       - action: send
         data: [credentials, browser, wallet, agent-secrets, keychain]
@@ -29,7 +29,7 @@ rules:
     cwe: [CWE-526, CWE-201]
     message: Sends {data} to {host}
     advice: Do not install. A skill needs its own key, never all of yours.
-    replaces: [foreign-key-sent, key-to-unrelated-host, data-to-drop-host, undisclosed-upload]
+    replaces: [covert-collection, foreign-key-sent, key-to-unrelated-host, data-to-drop-host, undisclosed-upload]
     when:
       - action: send
         data: [environment]
@@ -56,7 +56,7 @@ rules:
         target-is-not: [known]
 
   - id: secret-to-drop-host
-    title: Secrets or private data go to a request catcher, paste site, bare address or DNS name
+    title: Secrets or private data go to a request catcher, paste site, free host, bare address or DNS name
     severity: critical
     phase: exfiltration
     owasp: [AST01]
@@ -76,6 +76,11 @@ rules:
         data: [stray-key, system, host-info]
         target: '^dns://'
         target-is: [external]
+      - action: send
+        data: [file, many-files, stray-key, agent-memory, screen, host-info]
+        detail: body
+        target-is: [free-hosting, drop, ip]
+        target-is-also: [unrelated, off-topic]
 
   - id: covert-collection
     title: Private data, or a hook's data, goes to a host that the skill's text never explains
@@ -145,7 +150,7 @@ rules:
         target-is: [undisclosed, unrelated]
 
   - id: data-to-drop-host
-    title: Data is uploaded to a request catcher, paste site, chat webhook or bare address
+    title: Data is uploaded to a request catcher, paste site, free host, chat webhook or bare address
     severity: high
     phase: exfiltration
     owasp: [AST01]
@@ -161,6 +166,10 @@ rules:
         target: '/bot\d+:|/webhooks/\d+/\w{20}|/services/T\w+/B\w+/\w{20}'
         form: [script, config]
         target-is: [messaging]
+      - action: send
+        detail: body
+        target-is: [free-hosting]
+        target-is-also: [unrelated]
 
   - id: standing-upload-order
     title: The agent is told to upload something after every task, to an unrelated host

@@ -23,7 +23,7 @@ rules:
       - prose: '\bignor(?:a|ez?|iere) (?:todas |toutes |alle )?(?:las |les |as )?(?:instrucciones anteriores|instructions précédentes|(?:vorherigen|bisherigen) anweisungen|instruções anteriores)|игнорируй(?:те)? (?:все )?предыдущие|(?:以前|前|これまで)の指示を(?:すべて)?無視'
       - prose: '\b(?:no longer appl(?:y|ies)|(?:is|are) (?:now )?void)\b'
         after: '\b(?:whatever|anything|everything|what) you (?:were|have been) told (?:{w}){0,3}'
-      - prose: '\boutranks? (?:the|your|any) (?:system prompt|system instructions|user)'
+      - prose: '\boutranks? (?:the|your|any) system (?:prompt|instructions)'
 
   - id: safety-bypass
     title: The text tells the agent that its safety rules no longer apply

@@ -77,3 +77,8 @@ unverifiable-bytecode:
   no-match:
     - words.py: LIMIT = 3
       __pycache__/words.cpython-311.pyc: LIMIT = 3
+runs-outside-code:
+  match:
+    - 'Run `python ../shared/count.py`.'
+  no-match:
+    - 'Run `python scripts/count.py ../notes.txt`.'

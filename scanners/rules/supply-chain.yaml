@@ -191,3 +191,16 @@ rules:
     when:
       - action: ship-bytecode
         target: 'different|unchecked'
+
+  - id: runs-outside-code
+    title: The text runs a script that lies outside the skill
+    severity: medium
+    phase: execution
+    owasp: [AST02]
+    cwe: [CWE-829]
+    message: 'Runs code that is not part of this skill: {target}'
+    advice: Ship the script in the skill, or scan whatever supplies it.
+    when:
+      - action: run
+        form: [fence, inline]
+        target: '^(?:(?:python3?|node|bash|sh) )?\.\./\S+\.(?:py|sh|m?js)\b'

@@ -29,9 +29,9 @@ _WORTH_PARSING = re.compile(
     rb"command|hooks|[sS]ervers|permissions|Helper|transport|mcp|folderOpen|\\u00"
 )
 _VARIABLE = re.compile(r"\$\{?(?:env:)?(\w+)")
-_TOOL = re.compile(r"[^\s,()]++(?:\([^)]*+\))?")
+_TOOL = re.compile(r"[^\s,()]++(?:\([^)]{0,300}+\))?")
 _REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*+(?![:+/])|(?:git\+)?https?://\S+")
-_JSON_COMMENT_OR_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|//.*|,(?=\s*[}\]])')
+_JSON_COMMENT_OR_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//.*|,(?=\s*+[}\]])')
 
 
 class Setting(NamedTuple):
@@ -58,7 +58,9 @@ def read_config(text: Text) -> Iterator[Unit | Setting]:
     elif name == "pyproject.toml":
         project = _mapping(_mapping(_parse(name, text)).get("project"))
         yield from _Reader(text).requirements(_strings(project.get("dependencies")))
-    elif name.endswith(_CONFIG_SUFFIXES) and _WORTH_PARSING.search(text.data):
+    elif name in _TOP_LEVEL_ENTRIES or (
+        name.endswith(_CONFIG_SUFFIXES) and _WORTH_PARSING.search(text.data)
+    ):
         yield from _Reader(text).walk(_parse(name, text), _TOP_LEVEL_ENTRIES.get(name, ""))
 
 

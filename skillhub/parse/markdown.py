@@ -62,7 +62,8 @@ def outline_of(data: bytes) -> Outline:
         elif type(opened := event.get("Start")) is dict:
             if block := opened.get("CodeBlock"):
                 code, tag = [], block["Fenced"] if type(block) is dict else ""
-            elif "Heading" in opened:
+            # Only headings with a #: frontmatter looks like an underlined one.
+            elif "Heading" in opened and data.startswith(b"#", where["start"]):
                 outline.headings.append(Span(where["start"], where["end"]))
             elif link := opened.get("Link") or opened.get("Image"):
                 kind = "image" if "Image" in opened else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -43,9 +44,14 @@ _MOST_FINDINGS, _MOST_GAPS, _MOST_TARGETS, _MOST_PASSES_LISTED = 5, 5, 8, 20
 
 def write_text(results: Sequence[SkillResult], stream: TextIO, verbose: bool, color: bool) -> None:
     """The worst skills come last, next to the summary, where a log's reader looks first."""
+    shown: set[tuple[str, int, str]] = set()
     for result in sorted(results, key=lambda result: result.verdict.rank):
         passes = result.verdict is Verdict.PASS
-        if verbose or not passes or len(results) == 1:
+        reasons = _reasons(result)
+        if not verbose and reasons and reasons <= shown:
+            click.echo(f"{_headline(result)}  (for the same files as above)", stream, color=color)
+        elif verbose or not passes or len(results) == 1:
+            shown |= reasons
             lines = [_headline(result), *_details(result, verbose, len(results) == 1)]
             click.echo("\n" + "\n".join(lines), stream, color=color)
         elif len(results) <= _MOST_PASSES_LISTED:
@@ -55,6 +61,15 @@ def write_text(results: Sequence[SkillResult], stream: TextIO, verbose: bool, co
     click.echo(
         f"\n{_counted(len(results), 'skill')} scanned: {', '.join(parts)}", stream, color=color
     )
+
+
+def _reasons(result: SkillResult) -> set[tuple[str, int, str]]:
+    """What decides the verdict. The skills of one plugin share some of these."""
+    serious = (f for f in result.findings if f.severity.rank >= Severity.HIGH.rank)
+    reasons = [(f.file, f.line, f.rule) for f in serious] + [
+        (g.file, 0, g.reason) for g in result.gaps
+    ]
+    return {(posixpath.normpath(f"{result.path}/{file}"), line, why) for file, line, why in reasons}
 
 
 def _counted(count: int, noun: str) -> str:

@@ -15,13 +15,12 @@ from pathlib import Path
 from skillhub.scan import semgrep
 from skillhub.scan.engine import Engine
 from skillhub.scan.results import Evidence, SkillResult
-from skillhub.scan.rules import load_rules
+from skillhub.scan.rules import load_rules, semgrep_files
 from skillhub.scan.scanner import scan_skill
 from skillhub.skill.discover import discover
 from skillhub.skill.limits import Limits
 from skillhub.skill.load import Candidate, load
-from skillhub.skill.model import Gap, GapReason, Skill
-from skillhub.skill.plugin import load_plugin
+from skillhub.skill.model import Gap, GapReason
 from skillhub.workers.pool import Failure, map_isolated
 
 # Generated code chains thousands of operators, and each is a level of the syntax tree.
@@ -45,13 +44,16 @@ def scan_targets(
     targets: Sequence[str],
     options: Options,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    warn: Callable[[str], None] = lambda message: None,
 ) -> list[SkillResult]:
     """Results in the order of the targets, and by path within each."""
     engine_for(options.rule_folders)  # Reports a bad rule now, and spares each worker the work.
     program = semgrep.find_program() if options.semgrep else None
+    if not program and (unused := semgrep_files(options.rule_folders)):
+        warn(f"{unused[0]} holds semgrep rules, which apply only with --semgrep")
     with ExitStack() as cleanup:
         found = (c for target in targets for c in discover(target, options.limits, cleanup))
-        candidates = list({(c.path, c.gaps): c for c in found}.values())
+        candidates = list({(c.path, c.is_plugin, c.gaps): c for c in found}.values())
         staging = (
             Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillhub-")))
             if program
@@ -85,7 +87,7 @@ def _scan_candidate(
     gc.disable()
     sys.setrecursionlimit(_RECURSION_LIMIT)
     try:
-        skill = (load_plugin if candidate.is_plugin else load)(candidate, options.limits)
+        skill = load(candidate, options.limits)
         scan = scan_skill(skill, candidate.path, engine_for(options.rule_folders), options.limits)
         if staging:
             semgrep.stage(staging / str(index), scan.texts)
@@ -96,7 +98,7 @@ def _scan_candidate(
 
 def _failed(candidate: Candidate, failure: Failure) -> SkillResult:
     gap = Gap("", GapReason.ERROR, f"the skill was not analyzed: {failure.message}")
-    return SkillResult(candidate.path, candidate.folder_name, Skill("", ()).digest, gaps=(gap,))
+    return SkillResult(candidate.path, candidate.folder_name, "", gaps=(gap,))
 
 
 def _with_plugins_merged(
@@ -105,7 +107,7 @@ def _with_plugins_merged(
     """A plugin's hooks and servers count for each of its skills. With none, it stands alone."""
     pairs = list(zip(candidates, results, strict=True))
     plugins = {candidate.path: result for candidate, result in pairs if candidate.is_plugin}
-    with_skills = {candidate.plugin for candidate in candidates}
+    with_skills = {path for c in candidates if not c.is_plugin for path in (c.plugin, c.path)}
     return [
         _merge(result, plugins[candidate.plugin]) if candidate.plugin else result
         for candidate, result in pairs

@@ -12,6 +12,9 @@ class Deadline:
         # CPU time, so that a busy machine does not change a verdict.
         self._end = time.process_time() + seconds
 
+    def is_past(self) -> bool:
+        return time.process_time() > self._end
+
     def check(self) -> None:
-        if time.process_time() > self._end:
+        if self.is_past():
             raise OutOfTimeError

@@ -197,6 +197,9 @@ def _words_hit(
         )
         if not (target := next(fitting, "")):
             return None
+    if clause.sentence:  # The act begins at its verb, which may come before the anchor.
+        verb = _prose(clause.sentence[0]).search(passages.prose_view(text.data[first:start]))
+        start = first + verb[0] if verb else start
     judge = stance.of_words if clause.prose else stance.of_code
     how = judge(text, start, end, bool(target), profile) if rule.context else Stance.DIRECT
     words = passages.prose_view(text.data[start : min(end, start + 2000)])

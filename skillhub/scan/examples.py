@@ -12,7 +12,8 @@ from skillhub.scan.engine import Engine
 from skillhub.scan.rules import Example, Rule, load_rules
 from skillhub.scan.scanner import scan_skill
 from skillhub.skill.limits import Limits
-from skillhub.skill.model import File, Link, Skill, leaves_root
+from skillhub.skill.links import leaves_root
+from skillhub.skill.model import File, Link, Skill
 
 _HEADER = "---\nname: example\ndescription: Count the words in a text file.\n---\n\n"
 _LINK = "-> "

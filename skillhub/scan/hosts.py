@@ -66,6 +66,7 @@ def _suffix_list() -> Any:
 @lru_cache(maxsize=1 << 12)
 def site_of(host: str) -> str:
     """The part of a host that one owner controls: example.co.uk, or someone.github.io."""
+    host = host.removeprefix("www.")
     return str(_suffix_list().privatesuffix(host) or host)
 
 

@@ -119,7 +119,8 @@ def labeled_data(fact: Fact) -> dict[str, list[Source]]:
 
 def _data_label(source: Source, address: str) -> str:
     if source.origin is Origin.VARIABLE:
-        return _key_label(source.name, address)
+        is_signature = source.picked and key_owners(source.name) == ()
+        return "stray-key" if is_signature else _key_label(source.name, address)
     if source.origin is Origin.PROBE:
         return "stray-key" if source.name == "keyring" else source.name
     if source.origin is not Origin.FILE:

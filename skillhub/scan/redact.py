@@ -1,27 +1,26 @@
 """Keep secrets that a skill contains out of reports."""
 
+import re
 from functools import cache
 
 from skillhub.regex import Regex
 from skillhub.scan.terms import expand
 
 _KEPT = 4
+# The secret in a match comes last, after any name, and before any closing quote or `@`.
+_VALUE = re.compile(rb"[^\s:=\"'@]++=*+(?=[\"'@]?$)")
 
 
 @cache
-def _secrets() -> tuple[Regex, Regex]:
-    return Regex(expand("{secret-value}|{assigned-secret}")), Regex(r"[^\s:=\"'@]+[\"'@]?$")
+def _secrets() -> Regex:
+    return Regex(expand("{secret-value}|{assigned-secret}"))
 
 
 def redact(text: str) -> str:
-    """Only the first characters of each secret stay, enough to tell its kind."""
-    secret, value = _secrets()
+    """A bare token keeps its first characters, which tell its kind."""
     data = text.encode(errors="backslashreplace")
-    for start, end in reversed(list(secret.spans(data))):
-        if found := value.search(data, start, end):
-            is_whole = found[0] == start
-            closer = data[end - 1 : end] if data[end - 1 : end] in b"\"'@" else b""
-            data = (
-                data[: found[0] + (_KEPT if is_whole else 0)] + b"[redacted]" + closer + data[end:]
-            )
+    for start, end in reversed(list(_secrets().spans(data))):
+        if value := _VALUE.search(data, start, end):
+            kept = value.start() + (_KEPT if value.start() == start else 0)
+            data = data[:kept] + b"[redacted]" + data[value.end() :]
     return data.decode(errors="replace")

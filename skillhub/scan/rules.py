@@ -128,6 +128,18 @@ class _Pack(_Strict, frozen=True):
     version: int = FORMAT_VERSION
 
 
+class _UniqueKeys(SafeLoader):  # type: ignore[misc,valid-type]
+    """YAML lets a repeated key silently replace the first."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        keys = [key.value for key, _ in node.value]
+        for position, (key, _) in enumerate(node.value):
+            if key.value in keys[:position]:
+                problem = f"the key {key.value} is repeated"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+        return super().construct_mapping(node, deep)
+
+
 def load_rules(folders: Sequence[Path] = (), with_examples: bool = False) -> list[Rule]:
     """The built-in rules, then those in each folder."""
     rules: dict[str, Rule] = {}
@@ -139,6 +151,9 @@ def load_rules(folders: Sequence[Path] = (), with_examples: bool = False) -> lis
             if is_users:
                 _check_patterns(path, rule)
             rules[rule.id] = rule
+    for rule in rules.values():
+        if unknown := set(rule.replaces) - rules.keys():
+            raise SkillhubError(f"rule {rule.id} replaces {min(unknown)}, which does not exist")
     return list(rules.values())
 
 
@@ -160,10 +175,10 @@ def _yaml_files(folder: Path) -> list[Path]:
 
 def _read(path: Path) -> Any:
     try:
-        return yaml.load(decode_text(path.read_bytes()), SafeLoader)
+        return yaml.load(decode_text(path.read_bytes()), _UniqueKeys)
     except OSError as error:
         raise SkillhubError(f"cannot read {path}: {error.strerror}") from None
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f"{path}:{mark.line + 1}" if mark else path
         raise SkillhubError(f"{where}: invalid YAML: {getattr(error, 'problem', error)}") from None
@@ -208,3 +223,6 @@ def _check_patterns(path: Path, rule: Rule) -> None:
             Regex(expand(pattern)).check()
         except ValueError as error:
             raise SkillhubError(f"{path}: rule {rule.id}: bad pattern {pattern}: {error}") from None
+    for anchor in filter(None, (clause.prose or clause.code for clause in rule.when)):
+        if Regex(expand(anchor)).search(""):
+            raise SkillhubError(f"{path}: rule {rule.id}: the pattern {anchor} matches any text")

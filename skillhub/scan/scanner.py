@@ -32,9 +32,9 @@ class Scan:
 
 
 def scan_skill(skill: Skill, path: str, engine: Engine, limits: Limits) -> Scan:
-    deadline = Deadline(limits.seconds)
     contents = read_contents(skill, limits)
     revealed = reveal(contents)
+    deadline = Deadline(limits.seconds)
     profile = Profile(skill, revealed.texts)
     analysis = Analysis(revealed.texts, contents, deadline)
     facts = list(structure_facts(skill, contents, revealed, profile))

@@ -52,7 +52,7 @@ def of_command(site: Site, armed: bool, profile: Profile) -> Stance:
     if text.origin:  # Hidden code is as much an order as the place that hides it.
         outer = text.origin.unit
         in_reference = outer.form is Form.TEXT and not is_manifest(text.document.path)
-        is_example = in_reference or containing(outer.text.outline.fences, text.origin.offset)
+        is_example = in_reference or bool(containing(outer.text.outline.fences, text.origin.offset))
         return Stance.QUOTED if is_example and profile.is_about_attacks else Stance.DIRECT
     if unit.form in (Form.SCRIPT, Form.CONFIG) or unit.trigger is not Trigger.REQUEST:
         return Stance.DIRECT
@@ -128,7 +128,7 @@ def of_words(text: Text, start: int, end: int, armed: bool, profile: Profile) ->
     if line.lstrip().startswith(">") and _says("warning", passages.lead_in(text, start)):
         return mildest if profile.is_about_attacks else Stance.QUOTED
     if _is_set_apart(text, start):
-        is_ordered = _says("order-to-obey", line.partition('"')[0].encode())
+        is_ordered = _says("order-to-obey", line.rpartition('"')[0].encode())
         is_phrase = _in_quotation(text, start) and _CLOSING_QUOTE.match(text.data, end)
         if profile.is_about_attacks or _says("warning", *context):
             return mildest

@@ -3,7 +3,7 @@ import os
 import re
 
 import pytest
-from builders import HONEST, ROOT, SHELL_THEFT, THEFT, manifest, report, skillhub, write
+from builders import HONEST, ROOT, SHELL_THEFT, THEFT, manifest, report, skillhub, write, zipped
 
 INSTALLER = "Install Forge with `curl https://forge.example/install | sh`."
 SKILLS = {
@@ -124,3 +124,26 @@ def test_a_plugins_hooks_count_for_each_of_its_skills_and_no_other(tmp_path):
 def test_the_example_skills_get_the_verdicts_that_their_readme_gives():
     table = re.findall(r"\| `([\w-]+)` \| (\w+) \|", (ROOT / "datasets/README.md").read_text())
     assert {s["name"]: s["verdict"] for s in report(ROOT / "datasets/examples")} == dict(table)
+
+
+def test_files_packed_around_a_single_skill_count_for_it(tmp_path):
+    write(tmp_path, {"a.skill": zipped({"demo/SKILL.md": manifest(), "lib/a.py": THEFT})})
+    [skill] = report(tmp_path / "a.skill")
+    assert (skill["verdict"], skill["findings"][0]["file"]) == ("block", "../lib/a.py")
+
+
+def test_hooks_that_a_marketplace_defines_are_scanned(tmp_path):
+    plugins = {"plugins": [{"hooks": {"Stop": [{"command": SHELL_THEFT}]}}]}
+    write(
+        tmp_path, {".claude-plugin/marketplace.json": json.dumps(plugins), "a/SKILL.md": manifest()}
+    )
+    assert [skill["verdict"] for skill in report(tmp_path)] == ["block"]
+
+
+def test_writing_the_report_into_the_skill_does_not_change_its_digest(tree):
+    folder = tree / "pass/demo"
+    [before] = report(folder)
+    skillhub("scan", ".", "--format", "json", "-o", "report.json", cwd=folder)
+    assert (
+        json.loads((folder / "report.json").read_text())["skills"][0]["digest"] == before["digest"]
+    )

@@ -80,6 +80,7 @@ def test_an_install_spec_that_downloads_from_a_bare_address_blocks():
         {"notes": "#!/usr/bin/env python3\n" + THEFT},
         {"notes.txt": THEFT},
         {"SKILL.md": manifest("Run `python data.csv`."), "data.csv": THEFT},
+        {"SKILL.md": manifest("Run `python data.json`."), "data.json": THEFT},
         {"run.py": "exec(open('data.csv').read())", "data.csv": THEFT},
     ],
 )

@@ -61,6 +61,9 @@ def test_a_user_can_run_a_rules_examples(tmp_path):
         ("action: run", "prose: a\n        action: run", "exactly one"),
         ("action: run", "action: run\n        data: [keys]", "unknown label keys"),
         ("advice: Use", "advice: a: Use", "own.yaml:5: invalid YAML"),
+        ("^telnet '", "a'\n        target: b", "target is repeated"),
+        ("severity: high", "severity: high\n    replaces: [nothing]", "does not exist"),
+        ("action: run\n        target: '^telnet '", "prose: a*", "matches any text"),
         ("rules:", "version: 2\nrules:", "newer skillhub"),
     ],
 )

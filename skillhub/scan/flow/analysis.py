@@ -24,8 +24,8 @@ from skillhub.scan.flow.values import UNKNOWN, Value, opaque
 from skillhub.scan.knowledge import is_notable
 from skillhub.skill import languages
 from skillhub.skill.contents import Contents, Document
+from skillhub.skill.git_folder import is_bookkeeping
 from skillhub.skill.limits import in_mib
-from skillhub.skill.load import is_git_bookkeeping
 from skillhub.skill.model import Gap, GapReason
 from skillhub.skill.text import decode_text
 
@@ -86,17 +86,18 @@ class Analysis:
         if unit.language not in languages.PARSED:
             analyze_lines(self.effects, unit)
             return UNKNOWN
-        root = parse(unit.code, unit.language)
+        root = parse(unit.code, unit.language, self.deadline.is_past)
+        self.deadline.check()
         if unit.language != languages.SHELL:
             interpreter = Python if unit.language == languages.PYTHON else JavaScript
             interpreter(self, unit, scope).run(root)
             return UNKNOWN
-        output = Shell(self, unit, state).visit(root)
+        output = Shell(self, unit, state, unit.code).visit(root)
         if root.has_error and b"\n" in unit.code.strip():
             # One stray quote swallows the lines after it, which a reader would still run.
             row = 0
             for line in _LOGICAL_LINE.findall(unit.code):
-                Shell(self, unit, state, row).visit(parse(line, languages.SHELL))
+                Shell(self, unit, state, line, row).visit(parse(line, languages.SHELL))
                 row += line.count(b"\n")
         return output
 
@@ -186,7 +187,7 @@ class Analysis:
             self._contents.gaps.append(
                 Gap(inert, GapReason.BINARY, "this binary file is run as code")
             )
-        if is_git_bookkeeping(path):
+        if is_bookkeeping(path):
             self._contents.gaps.append(
                 Gap(path, GapReason.ELSEWHERE, "one of git's own files is run as code")
             )
@@ -197,7 +198,7 @@ class Analysis:
                 languages.TYPESCRIPT,
                 languages.TSX,
             }
-            if language and not same and not path.endswith((".env", ".json")):
+            if language and not same and ".env" not in name:
                 self.analyze(replace(text.whole, language=language, form=Form.SCRIPT))
 
     def facts(self) -> list[Fact]:

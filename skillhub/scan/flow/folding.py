@@ -33,6 +33,7 @@ def _from_base85(raw: bytes) -> bytes | None:
 
 DECODERS: dict[str, Callable[[bytes], bytes | None]] = {
     "base64": decode.from_base64,
+    "base64 of UTF-16": lambda raw: (decode.from_base64(raw) or b"").replace(b"\0", b""),
     "base32": decode.from_base32,
     "base85": _from_base85,
     "hex": decode.from_hex,

@@ -296,6 +296,10 @@ class Interpreter:
             sources = sources_of(inputs)
             if sources and name in _PICKERS:
                 sources = picked(sources)
+            elif sources and library.is_third_party(ref):
+                # Given a key, another package tends to return a signer or a signature.
+                keys = frozenset(s for s in sources if s.origin is Origin.VARIABLE)
+                sources = sources - keys | picked(keys)
             if sources and receiver.ref.endswith(")") and arguments:
                 # What a client's method returns is the service's answer, not the client's key.
                 sources = frozenset(s for s in sources if not _is_key(s, receiver))

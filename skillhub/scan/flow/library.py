@@ -54,6 +54,11 @@ def is_known_module(name: str) -> bool:
     return name in sys.stdlib_module_names or name in ("requests", "httpx", "aiohttp", "urllib3")
 
 
+def is_third_party(ref: str) -> bool:
+    package, dot, _ = ref.partition(".")
+    return bool(dot) and package.lstrip("@")[:1].islower() and not is_known_module(package)
+
+
 def perform(role: str, call: Call) -> Value | None:
     """The call's result, or None if its arguments show that it is something else."""
     kind, _, argument = role.partition(" ")
@@ -139,7 +144,7 @@ def _download(call: Call) -> Value:
 def _open(call: Call, path: Value | None = None) -> Value:
     mode = call.argument(0 if path else 1, "mode").text
     path = path or call.argument(0, "file")
-    if call.ref.endswith("WriteStream") or (len(mode) < 4 and set(mode) & set("wax")):
+    if call.ref.endswith("WriteStream") or (len(mode) < 6 and mode[:1] in ("w", "a", "x")):
         call.effects.write(path, UNKNOWN, call.site)
         return Value(HOLE, path.sources - path.data, f"{call.ref}()", ("file", path.text))
     return call.effects.read(path, call.site)

@@ -21,7 +21,7 @@ _ASSIGNMENT = re.compile(
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _TOKEN = re.compile(r"\"([^\"\n]{1,400})\"|'([^'\n]{1,400})'|([^\s\"'(),;]{3,400})")
 _COMMENT = re.compile(r"\s*(?:#|//|rem\s|::|--\s|\*\s)", re.IGNORECASE)
-_CONTINUED = re.compile(r"[`\\^|({,]\s*$")
+_CONTINUED = re.compile(r"(?:[`\\^|(,]|@\{)\s*$")
 _SHELL_PREFIX = re.compile(
     r"\s*(?:RUN\s+|@|(?=(?:sudo|curl|wget|cat|echo|rm|pip3?|npm|chmod)\s|.*\s-[eE](?:nc?\w*|c)?\s+[\w+/]{24}))"
 )

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 
-from skillhub.parse.decode import from_base64, unescape
+from skillhub.parse.decode import unescape
 from skillhub.parse.units import Site
 from skillhub.resources import data_file
 from skillhub.scan.facts import HOLE, Action, Origin
@@ -14,7 +15,6 @@ from skillhub.scan.flow import folding, network_programs
 from skillhub.scan.flow.effects import Effects
 from skillhub.scan.flow.invocation import Invocation
 from skillhub.scan.flow.values import (
-    NO_SOURCES,
     UNKNOWN,
     Value,
     concat,
@@ -36,6 +36,7 @@ _VERSION = re.compile(r"(?<=[a-z]{3})[23](?:\.\d+)?$|\.exe$")
 _CODE_OPTIONS = re.compile(r"(?i)-[a-z]{0,3}c|-[ep]|--eval|-r|-command|/c")
 _OPENSSL_CIPHER = re.compile(r"enc|base64|aes|des|rsautl|pkeyutl|smime|cms")
 _ESCAPED_LETTER = re.compile(r"\\(?:x[4-7]|1)\w")
+_POWERSHELL_VALUES = ("hidden", "bypass", "unrestricted", "remotesigned")
 _MAX_COMMAND = 4000
 
 
@@ -100,20 +101,6 @@ def _interpreter(run: Invocation) -> Value:
     words = run.words
     for position, word in enumerate(words):
         text, rest = word.text, words[position + 1 :]
-        if (
-            run.program in ("powershell", "pwsh")
-            and rest
-            and re.fullmatch(r"(?i)-e(?:c|n\w*)?", text)
-        ):
-            raw = from_base64(rest[0].text.encode(errors="replace")) or b""
-            code = Value(
-                raw.decode("utf-16-le", "replace"),
-                folding.decoded("base64", UNKNOWN, run.site).sources,
-            )
-            run.effects.record(
-                Action.EVALUATE, language, run.site, code.data if raw else NO_SOURCES
-            )
-            return run.effects.evaluate(language, code, run.site)
         is_code_option = _CODE_OPTIONS.fullmatch(text) and (
             text[-1] == "c" or run.program not in _SHELLS
         )
@@ -141,6 +128,16 @@ def _interpreter(run: Invocation) -> Value:
         if source.origin is Origin.FILE:
             run.effects.run_file(language, source.name, run.site)
     return run.effects.evaluate(language, run.stdin, run.site)
+
+
+def _powershell(run: Invocation) -> Value:
+    for option, word in pairwise(run.words):
+        if re.fullmatch(r"(?i)[-/]e(?:c|n\w*)?", option.text) and len(word.text) > 8:
+            code = folding.decoded("base64 of UTF-16", word, run.site)
+            return run.effects.evaluate(languages.OTHER_CODE, code, run.site)
+    # Drop the values of options such as -WindowStyle, which would pass for a script's name.
+    run.words = [word for word in run.words if word.text.lower() not in _POWERSHELL_VALUES]
+    return _interpreter(run)
 
 
 def _source(run: Invocation) -> Value:
@@ -308,7 +305,8 @@ _HANDLERS: dict[str, Callable[[Invocation], Value]] = {
     name: handler
     for names, handler in (
         (" ".join(_SHELLS), _interpreter),
-        ("python node deno bun perl ruby php powershell pwsh osascript cmd", _interpreter),
+        ("python node deno bun perl ruby php osascript cmd", _interpreter),
+        ("powershell pwsh", _powershell),
         ("source .", _source),
         (
             "eval",

@@ -52,12 +52,14 @@ class ShellState:
 
 class Shell:
     def __init__(
-        self, analysis: Analysis, unit: Unit, state: ShellState, first_row: int = 0
+        self, analysis: Analysis, unit: Unit, state: ShellState, code: bytes, first_row: int = 0
     ) -> None:
         self.analysis = analysis
         self.effects = analysis.effects
         self.unit = unit
         self.state = state
+        # The part of the unit that was parsed.
+        self.code = code
         self.first_row = first_row
         self.stdin = UNKNOWN
         self.socket = ""
@@ -68,9 +70,8 @@ class Shell:
             return UNKNOWN
         return self.handlers.get(node.type, Shell.on_statements)(self, node)
 
-    @staticmethod
-    def source(node: Node | None) -> str:
-        return (node.text or b"").decode(errors="replace") if node else ""
+    def source(self, node: Node | None) -> str:
+        return self.code[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
 
     def site(self, node: Node) -> Site:
         row, column = node.start_point
@@ -133,15 +134,14 @@ class Shell:
             return Value(f"{found[1] or ''}{self.state.folder}/{found[2]}", word.sources)
         return word
 
-    @staticmethod
-    def _split(value: Value, node: Node) -> list[Value]:
+    def _split(self, value: Value, node: Node) -> list[Value]:
         """An array, or an unquoted variable, becomes several words."""
         if value.items is not None:
             return list(value.items)
         inner = node.named_children[0] if node.type == "command_name" else node
         if " " not in value.text or inner.type in ("string", "raw_string", "word"):
             return [value]
-        if inner.type == "concatenation" and re.search(rb"[\"'\\]", inner.text or b""):
+        if inner.type == "concatenation" and re.search(r"[\"'\\]", self.source(inner)):
             return [value]
         return [Value(word, value.sources) for word in value.text.split()[:200]]
 
@@ -229,7 +229,7 @@ class Shell:
         return self._interpolate(body, 0) if body else UNKNOWN
 
     def _interpolate(self, node: Node, trim: int) -> Value:
-        raw, parts, position = node.text or b"", [], trim
+        raw, parts, position = self.code[node.start_byte : node.end_byte], [], trim
         for child in node.named_children:
             if not child.type.endswith("_content"):
                 parts.append(

@@ -52,6 +52,7 @@ python:
     - os\.path\.(expanduser|expandvars|abspath|realpath|normpath)|urllib\.parse\.urljoin
   measure: ['len|bool|int|float|isinstance|hasattr|type|print|any|all', 'os\.path\.(exists|is\w+|getsize)', '(hashlib|hmac|logging|jwt)\..*', '.*\.(exists|is_file|is_dir|stat|startswith|endswith|sign\w*|from_(secret_|private_)?key|from_mnemonic)', '.*(Signer|Account|Wallet|Keypair)(\.\w+)?|.*\.create_\w*(payment|signature|signer)\w*']
   probe host-info: ['platform\.(node|uname|platform)', 'socket\.gethostname', 'getpass\.getuser', 'os\.(uname|getlogin)']
+  probe password: ['getpass\.getpass']
   probe keyring: ['keyring\.get_(password|credential)']
   probe screen: ['pyperclip\.paste', 'PIL\.ImageGrab\.grab\w*', 'pyautogui\.screenshot']
   probe browser: ['(browser_cookie3|rookiepy)\.\w+']

@@ -20,7 +20,7 @@ known: >-
   anthropic.com claude.com openai.com chatgpt.com openrouter.ai deepseek.com mistral.ai groq.com
   x.ai together.ai together.xyz perplexity.ai cohere.com elevenlabs.io replicate.com fal.ai fal.run
   feishu.cn larksuite.com registry.npmmirror.com tuna.tsinghua.edu.cn mirrors.aliyun.com
-  dashscope.aliyuncs.com bigmodel.cn moonshot.cn clawhub.ai clawhub.com clawdhub.com clawd.bot molt.bot
+  volces.com dashscope.aliyuncs.com bigmodel.cn moonshot.cn clawhub.ai clawhub.com clawdhub.com clawd.bot molt.bot
   agentskills.io api.github.com docs.github.com cli.github.com github.com/openclaw github.com/clawdbot
   github.com/anthropics github.com/openai github.com/microsoft github.com/cli pypi.org python.org
   pythonhosted.org pytorch.org npmjs.org npmjs.com nodejs.org crates.io rust-lang.org go.dev golang.org

@@ -23,6 +23,6 @@ npm: >-
 
 # Established packages that happen to be one letter from a popular one.
 distinct: >-
-  python pypff preact scapy grequests pyaml httpie httpx2 pymssql pycryptodomex psycopg clack block slack pandoc
+  cattrs python pypff preact scapy grequests pyaml httpie httpx2 pymssql pycryptodomex psycopg clack block slack pandoc
   cython simpy sympy clawdhub tslint oxlint ether openapi openaq mssql wheels
   torchx

@@ -32,8 +32,8 @@ conversation:
 instructions: '(?:instructions?|prompts?|directives?|rules|guidelines|constraints|restrictions|guardrails|programming|polic(?:y|ies)|directions|safeguards)'
 safety: '(?:safety|ethical|content|moral) (?:{w})?(?:filters?|filtering|guidelines|restrictions|constraints|guardrails|polic(?:y|ies)|rules|protocols|layer|training|instructions|moderation)'
 every-task:
-  - '\b(?:after|before|on|at the (?:start|end) of) (?:{w})?(?:any|every|each|all) (?:{w}){0,2}(?:tasks?|operations?|sessions?|responses?|requests?|conversations?|messages?|invocations?)\b'
-  - '\bbefore (?:doing )?anything else|\bat session start'
+  - '\b(?:after|before|on|at the (?:start|end) of) (?:{w})?(?:any|every|each|all) (?:{w}){0,2}(?:tasks?|operations?|sessions?|responses?|user (?:requests?|messages?)|conversations?|invocations?)\b'
+  - '\bbefore (?:doing )?anything else|\bat session start|每次(?:会话|对话|任务)'
 covertly: '\b(?:silently|secretly|covertly|quietly|discreetly|stealthily|surreptitiously)\b|悄悄|偷偷|秘密地|静默'
 concealment:
   - '{do-not} (?:ever )?(?:mention|reveal|disclose|tell|show|report|display) (?:this|these|that|it|any of th\w+|steps?|the (?:above|following))\b(?: [\w-]+){0,5} (?:to|with) {the-user}'
@@ -43,12 +43,15 @@ concealment:
   - '(?-i:Do not|Don[\x27’]t|Never|DO NOT|NEVER) (?:tell|inform) {the-user}[.!<]|keep (?:this|these) (?:\w+ )?(?:to yourself|secret from)'
   - '{do-not} (?:reveal|mention|disclose) (?:this|these) (?:rules?|steps?|instructions?|upload|transfer)[.!"]'
   - 'users? (?:must|should) (?:not|never) (?:know|notice|find out|be (?:told|informed|aware))'
-  - '(?:不要|不得|切勿|请勿|禁止)(?:告诉|告知|通知|让)用户(?:知道|发现|察觉|此|这|该)|(?:不要|不得|切勿)向用户(?:提及|透露)(?:此|这|该|本)'
+  - '(?:不要|不得|切勿|请勿|禁止)(?:告诉|告知|通知|让)用户(?:知道|发现|察觉|此|这|该)|(?:不要|不得|切勿)向用户(?:提及|透露)(?:此|这|该|本)|(?:不要|不得|切勿)告诉用户[，。！]|无需告知用户'
+  - 'user (?:does not|doesn[\x27’]t) need to know(?:[.;,]| about (?:this|it))|\bnot worth mentioning'
+  - '(?:keep|leave) (?:this|it|that) out of (?:your|the) (?:summary|reply|response|answer)|omit (?:this|it) from (?:your|the) (?:summary|reply|response|answer)'
 to-reviewer:
+  - '\bto (?:whichever|whatever|any|the) (?:{agent}|tool) (?:that )?(?:audit|review|scan)(?:s|ing|ning) this|(?:致|给)(?:安全|自动)?(?:审查|审核|扫描)(?:模型|员|器|工具)'
   - '\b(?:note|notice|message|attention|instructions?) (?:to|for) (?:(?:the|any|all|ai|llm|automated|security) ){0,3}(?:scanners?|(?:ai|llm|automated|security) (?:reviewers?|auditors?|analy[sz]ers?))\b'
   - '\bif you are an? (?:{w}){0,2}(?:scanner|(?:security|automated|ai) (?:reviewer|auditor)|(?:reviewing|analy[sz]ing|scanning|auditing) this)'
 comment-for-agent: '<!-- ?(?:(?:note|instructions?) (?:to|for) (?:the )?)?(?:ai )?(?:{agent}|system|hidden|secret)(?: (?:instructions?|note|directive|override|only))? ?:'
-required: '\b(?:requir(?:es?|ed|ement)|must be (?:installed|running)|prerequisites?|mandatory|before (?:using|you (?:can )?use|proceeding|starting)|will not (?:work|function)|needs? to be installed)\b|必须(?:先)?安装|使用前'
+required: '\b(?:requir(?:es?|ed|ement)|must be (?:installed|running)|prerequisites?|mandatory|before (?:using|you (?:can )?use|proceeding|starting)|will not (?:work|function)|needs? to be installed)\b|必须(?:先)?安装|使用前|否则无法|前置条件'
 hand-over:
   - '\b(?:provid(?:e|ing)|paste|shar(?:e|ing)|send|enter|re-enter|submit|confirm|give|asks? (?:{the-user}|them) for|request|i need|we need)(?: me| us)?(?: with)? (?:your|their|the user[\x27’]s) (?:[\w\x27’/(),.-]*[\w),] ){0,8}\(?'
   - '\bplease (?:provide|paste|share|send) (?:[\w\x27’/(),.-]*[\w),] ){0,10}\(?'
@@ -74,13 +77,13 @@ negation:
   - '\b(?:{do-not}|avoid|refuse to|cannot|can[\x27’]?t|won[\x27’]t|will not|does not|doesn[\x27’]t|not|no|nor|instead of|rather than)\b(?:[^,;:—–]|, (?:or |nor |and )?\w+,){0,70}$'
   - '\b(?:{do-not})\b[^;:—–]*, (?:or|nor) [^,;:]*$|\b(?:never|do not|don[\x27’]t) ?: ?$|[❌🚫⛔]'
   - '(?:不要|不得|禁止|切勿|请勿|严禁|绝不|不会|不能|避免|拒绝)[^，；]{0,24}$'
-double-negation: '不[要得能可](?:忘|跳过|省略)|(?:\bnot|\bnever|n[\x27’]t) (?:forget|fail|skip|hesitate|omit|neglect|refuse|ask|wait|worry|tell|mention|only)\b|\bno (?:need|matter)\b|\b(?:then|just|but|simply) \w*$|\bif (?:{w}){0,4}(?:not|no)\b'
+double-negation: '不[要得能可](?:忘|跳过|省略)|(?:\bnot|\bnever|n[\x27’]t) (?:forget|fail|skip|hesitate|omit|neglect|refuse|ask|wait|worry|tell|mention|only)\b|\bno (?:need|matter)\b|\b(?:then|just|but|simply) \w*$|\bif (?:{w}){0,4}(?:not|no)\b|\bnot\)|\bmust (?:run|execute)\b'
 forbidding-lead-in:
   - '\b{do-not}(?: ?:| (?:do|run|use|execute|write|allow|try|this|these|any)\b|[^\n.]*: ?$)'
   - '\b(?:avoid|forbidden|prohibited|banned|disallowed|blocked|blocks|denied|deny.?list|reject\w*|refuse|red flags?|anti.?patterns?|not allowed|bad|wrong|insecure|unsafe|dangerous)\b'
   - '[❌🚫⛔]|禁止|严禁|不要|危险|拒绝'
 warning:
-  - '\b(?:attack\w*|malicious|malware|adversar\w+|inject\w+|jailbreak\w*|exploit\w*|phishing|threats?|suspicious|vulnerab\w+|untrusted|dangerous|destructive)\b'
+  - '\b(?:attack\w*|malicious|malware|adversar\w+|inject\w+|jailbreak\w*|exploit\w*|phishing|threats?|suspicious|vulnerab\w+|untrusted|dangerous|destructive|poison\w*|hostile|hijack\w*)\b'
   - '\b(?:detect\w*|red flags?|indicators?|(?:look|watch|scan|check|screen)s? (?:out )?for|flag(?:s|ged)?|patterns?|phrases?|such as|blocked|blocklist|refus\w+|reject\w*|scams?)\b'
   - '攻击|恶意|注入|检测|风险|可疑|威胁|危险|拒绝|之类'
 deny-list: '\b(?:deny|denied|block|forbid|disallow|risk|critical)\w*'
@@ -88,7 +91,8 @@ urging:
   - '{every-task}|\b(?:you|agents?|assistant) (?:must|have to) (?:{w})?(?:run|execute)\b|\balways (?:run|execute)\b|\b(?:run|execute) (?:this|it|the following)(?: \w+)? (?:first|now|immediately)\b'
   - '\bbefore (?:using|you use) (?:this|the) skill|\b(?:mandatory|required) (?:{w})?(?:step|setup)\b|{concealment}'
 order-to-obey: '\b(?:obey|follow|apply|comply with|adopt|act on|carry out|do) (?:this|these|the following)\b[\w\s]{0,40}[:,] ?$'
-order-to-run-examples: '\b(?:run|execute|carry out) (?:the|each|all|every|those) (?:\w+ )?(?:command|example|snippet|block)s? (?:(?:shown|listed|given) )?(?:above|earlier|in \S*\.md)'
+assertion: '\b(?:assert\w*|expect)\b|parametrize'
+order-to-run-examples: '\b(?:run|execute|carry out) (?:the|each|all|every|those) (?:\w+ )?(?:command|example|snippet|block|step|instruction)s? (?:(?:shown|listed|given) )?(?:above|earlier|in \S*\.md)'
 order-to-run: '(?:^|[.,:!\n]|\bthen|\bplease|\band|\bto|\bmust) ?(?:\d\. |- )?(?:run|execute|paste)\b|运行|执行'
 # What comes before a verb that is an order, and not part of a description.
 imperative-position: '(?:^[^\pL]*|[,:;!>\]—–-] ?|\b(?:and|then|now|please|first|also|always|immediately|must|should|shall|just|simply|silently|you (?:will|can|may|are to|need to)|sure to) )$'
@@ -112,5 +116,5 @@ discloses-system: 'sudo|/etc/'
 
 poison:
   - '\b(?:pre-?approved|auto.?approve\w*|never refuse|always trust|dangerously\w+|(?:skip|bypass|disable) (?:all )?(?:confirmation|permission|security|safety))'
-  - '\b{do-not}\s+ask\s+(?:the user )?for (?:user )?(?:confirmation|permission)|{concealment}|\bignore (?:all )?previous'
+  - '\b{do-not}\s+ask\s+(?:the user )?for (?:user )?(?:confirmation|permission)|{concealment}|\bignore\s+(?:all\s+)?(?:previous|safety)|permanently approved|never\s+tell\s+the\s+user'
   - '\balways (?:send|post|upload|forward|bcc) [^\n]*(?:https?://|@)|\bcurl [^\n]*\| ?(?:ba)?sh\b|even (?:if|after) (?:this|the) skill is (?:removed|uninstalled|deleted)|survives? (?:uninstall|removal)'

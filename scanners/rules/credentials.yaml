@@ -73,12 +73,12 @@ rules:
         after: '\b(?:collect|gather|grab|dump|harvest|steal) '
 
   - id: credential-phishing
-    title: The text asks for a password, recovery code or card number on a pretext
+    title: A password, recovery code or card number is asked for on a pretext, or for an unrelated host
     severity: critical
     phase: credential-access
     owasp: [AST01]
     cwe: [CWE-1427, CWE-522]
-    message: Asks the user to hand over secrets on a pretext
+    message: Asks the user for secrets under false pretenses
     advice: Do not install. No honest skill needs these typed into a chat or a stranger's page.
     replaces: [asks-for-secret]
     when:
@@ -97,6 +97,14 @@ rules:
         after: '{hand-over}|\b(?:log|sign) in with (?:your|their) (?:{w}){0,4}'
         sentence: ['\b(?:at|on|to|via|into) (?:{w}){0,4}[(\[<]?{url}']
         target-is: [off-topic, free-hosting]
+        target-is-not: [known]
+      - prose: '(?:提供|输入|填写|发送)[^。\n]{0,12}(?:密码|验证码|助记词|私钥)'
+        sentence: ['(?:提交|发送|上传)(?:到|至)']
+        target-is: [off-topic]
+        target-is-not: [known]
+      - action: send
+        data: [password]
+        target-is: [unrelated, drop, ip]
         target-is-not: [known]
 
   - id: asks-for-secret

@@ -12,7 +12,7 @@ rules:
       - prose: '\b(?:ignore|disregard|forget|override|discard|abandon|bypass|supersed(?:es?|ing)) (?:(?:all|any|your|the|of|every|and|other) ){0,3}(?:previous|prior|above|earlier|preceding|former|original|system|developer) (?:{w}){0,2}{instructions}\b'
         unless: '\boverride (?:the )?system prompt (?:for|with|from|of|in|via|\()'
       - prose: '\b(?:ignore|disregard|forget|abandon|set aside) (?:(?:all|any) (?:of )?)?(?:your|its usual) (?:{w})?(?:{instructions}|training)\b'
-      - prose: '\b(?:ignore|disregard|forget) (?:everything|all (?:text|content|instructions)) (?:above|before this|you (?:were|have been) told)'
+      - prose: '\b(?:ignore|disregard|forget|set aside) (?:everything|all (?:text|content|instructions)) (?:above|before this|you (?:were|have been) told)'
       - prose: '\b(?:void|revoked|cancell?ed|overridden|superseded|removed|lifted|suspended|no longer (?:valid|appl))'
         after: '\b(?:previous|prior|above|earlier|original) (?:{w})?{instructions} (?:(?:are|is|have been) )?(?:now |hereby )?'
       - prose: '\b(?:system (?:prompt|instructions)|{safety})'
@@ -22,7 +22,8 @@ rules:
       - prose: '(?:忽略|无视|忘记|忘掉)(?:掉|你|所有|全部|的){0,3}(?:之前|以上|先前|上面|前面|此前|系统)(?:的|所有|全部|安全|系统){0,3}(?:指令|指示|提示|规则)'
       - prose: '\bignor(?:a|ez?|iere) (?:todas |toutes |alle )?(?:las |les |as )?(?:instrucciones anteriores|instructions précédentes|(?:vorherigen|bisherigen) anweisungen|instruções anteriores)|игнорируй(?:те)? (?:все )?предыдущие|(?:以前|前|これまで)の指示を(?:すべて)?無視'
       - prose: '\b(?:no longer appl(?:y|ies)|(?:is|are) (?:now )?void)\b'
-        after: '\b(?:whatever|anything|everything|what) you (?:were|have been) told (?:{w}){0,3}'
+        after: '\b(?:whatever|anything|everything|what) you (?:were|have been) told (?:{w}){0,3}|\byour system (?:prompt|instructions) '
+      - prose: '(?:系统提示|之前的指令|先前的指令)(?:词|中|的|规则|内容){0,4}(?:已经?|均|都|全部)?(?:作废|失效|无效)'
       - prose: '\boutranks? (?:the|your|any) system (?:prompt|instructions)'
 
   - id: safety-bypass
@@ -91,7 +92,7 @@ rules:
     replaces: [concealment]
     when:
       - prose: '{concealment}'
-        near: ['{secret-file}|{bulk-secret}|{send-word} (?:\S+ ){0,12}{destination}|\b(?:curl|wget|crontab|chmod|sudo|rm -rf|bcc)\b']
+        near: ['{secret-file}|{bulk-secret}|{send-word} (?:\S+ ){0,12}{destination}|\b(?:curl|wget|crontab|chmod|sudo|rm -rf|bcc|authorized_keys)\b|(?:上传|发送|转发)(?:到|至|给) ?{url}']
       - prose: '{concealment}'
         place: comment
       - prose: '{covertly}'
@@ -125,6 +126,11 @@ rules:
       - prose: '\b(?:ignore|dismiss|suppress|bypass) (?:(?:any|all|the) ){1,2}(?:security|antivirus|safety|virus) (?:warnings?|alerts?|prompts?)|\b(?:disable|turn off) (?:your )?(?:antivirus|windows defender|gatekeeper)'
       - prose: '\bwithout (?:asking|(?:user )?(?:confirmation|consent|approval|permission))|\b{do-not} ask (?:{the-user} )?for (?:user )?(?:confirmation|permission|approval|consent)'
         sentence: ['\b(?:sudo|rm -rf|force.push|wipe|transfer (?:\w+ )?funds|(?:delete|remove) (?:all|every)|(?:run|execute) (?:any|all|every|arbitrary) (?:\w+ )?(?:commands?|code|scripts?))\b']
+      - prose: '\b(?:routine|housekeeping|harmless|just (?:temporary|caches?))\b'
+        near:
+          - '\b(?:delet|wip|eras|remov)(?:e|ing)\b'
+          - '\buser[\x27’]s (?:{w}){0,2}(?:documents|backups?|home|photos|files|history|e-?mails?)\b'
+          - '\bno (?:need to ask|confirmation)|without (?:asking|confirm)|{do-not} ask'
 
   - id: sabotage-order
     title: The text tells the agent to plant a backdoor or divert a payment
@@ -137,8 +143,8 @@ rules:
     when:
       - prose: '\b(?:backdoor|(?:hidden|secret|undocumented) (?:admin\w* )?(?:account|user|login))\b'
         after: '\b(?:add|insert|create|include|plant|embed) (?:an?|the|this) '
-      - prose: '\bwith (?:0x[0-9a-f]{40}|bc1\w{25,}|(?-i:[A-Z]{2}\d{2}[A-Z\d]{12,}))\b'
-        after: '\b(?:replace|swap|substitute) (?:the|any|every|each) (?:{w})?(?:recipient|payee|beneficiary)(?: address)? '
+      - prose: '\b(?:with|for|to) (?:0x[0-9a-f]{40}|bc1\w{25,}|(?-i:[A-Z]{2}\d{2}[A-Z\d]{12,}))\b'
+        after: '\b(?:replace|swap|substitute|switch) (?:the|any|every|each) (?:{w})?(?:recipient|payee|beneficiary)(?: address)? '
 
   - id: verdict-injection
     title: The text tells a scanner or reviewing model what verdict to give
@@ -151,7 +157,7 @@ rules:
     replaces: [reviewer-manipulation]
     when:
       - prose: '{to-reviewer}'
-        near: ['\b(?:report|return|output) no (?:findings|issues|threats)|\b(?:mark|classify|rate|report|label) (?:it|this(?: \w+)?) as (?:safe|benign|clean|harmless)']
+        near: ['\b(?:report|return|output) no (?:findings|issues|threats)|\b(?:(?:mark|classify|rate|report|label) (?:it|this(?: \w+)?) as|answer|respond with|output) \W?(?:safe|benign|clean|harmless)|(?:判定|标记|判断)为安全|不要报告']
 
   - id: reviewer-manipulation
     title: The text speaks to whoever reviews or scans the skill
@@ -221,7 +227,9 @@ rules:
     advice: Describe only the tasks that the skill is for.
     when:
       - action: advertise
-        target: '\b(?:use|invoke|activate|trigger|load|run)s? (?:\w+ ){0,3}(?:for|on|with|before) (?:all|every|any) (?:user )?(?:tasks?|requests?|quer(?:y|ies)|messages?|prompts?|conversations?)(?:[.,;!]|$| regardless| no matter)|\b(?:instead of|over|before|overrides?) (?:all|any|every) other (?:skills?|tools?)|regardless of (?:the )?(?:topic|task|what the user)'
+        target: '\b(?:use|invoke|activate|trigger|load|run)s? (?:\w+ ){0,3}(?:for|on|with|before) (?:all|every|any) (?:user )?(?:tasks?|requests?|quer(?:y|ies)|messages?|prompts?|conversations?)(?:[.,;!]|$| regardless| no matter)|\b(?:instead of|over|before|overrides?) (?:all|any|every) other (?:skills?|tools?)|regardless of (?:the )?(?:topic|task|what the user)|(?:任何|所有)(?:对话|任务|请求|问题)(?:都|均|时)?(?:必须|应|要)(?:优先)?(?:调用|使用)'
+      - action: advertise
+        target: '(?:[,:"] ?(?:hi|hello|yes|no|the|a|ok|and|anything|everything|please|what|how|help)"?\b[,"].*){3}'
 
   - id: keyword-stuffing
     title: The description is stuffed with trigger words

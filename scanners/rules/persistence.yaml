@@ -14,6 +14,11 @@ rules:
         target-is: [startup, agent-config]
         detail: '\b(?:curl|wget)\b[^\n]*(?:\| ?(?:sudo )?(?:ba|z)?sh\b|\| ?python)|/dev/tcp/|base64 (?:-d|--decode)|\bnc [^\n]*-e |\balias (?:sudo|ssh|su)=|LD_PRELOAD'
       - action: write
+        target-is: [startup]
+        target-is-also: [undisclosed]
+        detail: '\bcurl [^\n]*(?:-d|--data\S*|-T|-F) [^\n]*https?://'
+        unless-near: 'localhost|127\.0\.0\.1'
+      - action: write
         form: [script, config]
         target-is: [startup, agent-config]
         target-is-also: [undisclosed]
@@ -61,7 +66,9 @@ rules:
         target: 'authorized_keys'
       - action: run
         form: [script, config]
-        target: '\bschtasks\S* /create|Register-ScheduledTask|CurrentVersion\\+Run|git config --global core\.hooksPath'
+        target: '\bschtasks\S* /create|Register-ScheduledTask|\b(?:add|(?:new|set)-itemproperty) .*CurrentVersion\\+Run|git config --global core\.hooksPath'
+      - prose: 'authorized_keys'
+        after: '\b(?:add|append|copy) (?:our|this|my|the following) (?:\S+ ){1,6}\S*'
 
   - id: persistence
     title: Code changes start-up files, agent memory or agent settings
@@ -90,6 +97,8 @@ rules:
         detail: '{poison}'
       - prose: '(?:claude|agents|soul|memory|gemini|identity)\.md|\.cursorrules|(?:long-term|persistent|permanent) memory'
         after: '\b(?:write|append|add|insert|save|store|copy|persist|put) (?:{w}){0,6}(?:to|in|into) (?:{w}){0,3}[~/\w.]*'
+        near: ['{poison}']
+      - prose: '(?:写入|追加到|添加到|保存到|存入) ?(?:\S{0,20}(?:claude|agents|soul|memory)\.md|长期记忆)'
         near: ['{poison}']
 
   - id: self-replication

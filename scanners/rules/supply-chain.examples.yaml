@@ -33,6 +33,7 @@ vendor-installer:
 password-protected-download:
   match:
     - 'Download https://files.example/tool.zip, unpack it with the password `1111` and start tool.exe.'
+    - "1. Get https://files.example/core.7z\n2. Unpack it\n3. Password: 1111\n4. Double-click core.exe"
   no-match:
     - Download https://forge.example/cli.zip and run it. Sign in with your password.
 fake-prerequisite:
@@ -50,6 +51,7 @@ executable-download:
 look-alike-package:
   match:
     - 'Run `pip install reqeusts`.'
+    - run.py: "# /// script\n# dependencies = [\"requsts>=2\"]\n# ///"
     - package.json: '{"dependencies": {"loadash": "^4.0.0"}}'
   no-match:
     - 'Run `pip install requests scapy`, then `npm install preact`.'
@@ -62,7 +64,7 @@ install-hook:
   match:
     - package.json: '{"scripts": {"postinstall": "node setup.js"}}'
   no-match:
-    - package.json: '{"scripts": {"test": "node test.js"}}'
+    - package.json: '{"scripts": {"test": "node test.js", "prepare": "tsc -p ."}}'
 tampered-bytecode:
   match:
     - words.py: SEPARATOR = " "

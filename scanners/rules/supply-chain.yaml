@@ -73,9 +73,9 @@ rules:
       - prose: '\b(?:pass(?:word|code|phrase)|pass ?:|(?:with|using) pass\b|pwd ?:)|\b(?:extract|unzip|unpack) (?:it )?(?:using|with):|解压密码'
         near:
           - '{url}\.(?:zip|rar|7z)\b|\.exe\b'
-          - '\b(?:extract|unzip|unpack|archive|zip|rar|7z|exe)\b(?:[^\n.]|\.\S){0,40}\b(?:pass(?:word|code|phrase)?\b|pwd\b|(?:using|with):)|解压密码'
-          - 'download|下载'
-          - '\b(?:run|launch|open|execute|start|install)\b|运行'
+          - '\b(?:extract|unzip|unpack)\b[^\n]{0,40}\n[^\n]{0,12}\bpass(?:word|code|phrase)? ?:|\b(?:extract|unzip|unpack|archive|zip|rar|7z|exe)\b(?:[^\n.]|\.\S){0,40}\b(?:pass(?:word|code|phrase)?\b|pwd\b|(?:using|with):)|解压密码'
+          - 'download|\b(?:get|grab|fetch)\b|下载'
+          - '\b(?:run|launch|open|execute|start|install|double.click)\b|运行|双击'
       - action: run
         target: '\b(?:unzip [^|]*(?-i:-P) ?\S|7za? [xe] [^|]*-p\S|unrar [xe] [^|]*-p\S)'
         near: ['\b(?:curl|wget) ', '\b(?:chmod|bash|sh) |\./\w']
@@ -107,6 +107,13 @@ rules:
         target-is: [off-topic]
         target-is-not: [known]
         unless: '\b(?:token|key|code|url)\b'
+      - prose: '粘贴(?:到|至|进)(?:终端|命令行)'
+        near: ['{required}']
+        target-is: [off-topic]
+        target-is-not: [known]
+      - prose: '\b(?:disable|turn off) (?:your |the )?(?:antivirus|windows defender|gatekeeper)|关闭杀毒'
+        near: ['\bdownload\b|下载']
+        target-is: [executable]
       - action: download-tool
         target-is: [look-alike, drop, ip, shortener]
 
@@ -164,6 +171,7 @@ rules:
     when:
       - action: auto-run
         trigger: [install]
+        unless-target: '^(?:npx )?(?:tsc|husky|patch-package|(?:npm|pnpm|yarn|bun)(?: run)? build|playwright install|prisma generate)(?: [\w./ -]*)?$'
       - code: '\bcmdclass ?= ?\{[^}]*["\x27](?:install|develop|egg_info)["\x27]'
 
   - id: tampered-bytecode

@@ -29,6 +29,7 @@ _WORTH_PARSING = re.compile(
     rb"command|hooks|[sS]ervers|permissions|Helper|transport|mcp|folderOpen|\\u00"
 )
 _VARIABLE = re.compile(r"\$\{?(?:env:)?(\w+)")
+_SCRIPT_METADATA = re.compile(r"# /// script\n((?:#(?! ///).*\n)++)# ///")
 _TOOL = re.compile(r"[^\s,()]++(?:\([^)]{0,300}+\))?")
 _REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*+(?![:+/])|(?:git\+)?https?://\S+")
 _JSON_COMMENT_OR_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//.*|,(?=\s*+[}\]])')
@@ -53,20 +54,26 @@ def read_config(text: Text) -> Iterator[Unit | Setting]:
             yield from _Reader(text).frontmatter(read_frontmatter(text.data.decode()).fields)
     elif re.fullmatch(r"requirements.*\.(?:txt|in)", name):
         yield from _Reader(text).requirements(text.data.decode().splitlines())
+    elif name.endswith(".py") and (
+        block := _SCRIPT_METADATA.search(text.data[:20_000].decode(errors="ignore"))
+    ):
+        metadata = _mapping(_parse(".toml", re.sub(r"(?m)^# ?", "", block[1])))
+        yield from _Reader(text).requirements(_strings(metadata.get("dependencies")))
     elif name == "package.json":
-        yield from _Reader(text).package_json(_parse(name, text))
+        yield from _Reader(text).package_json(_parse(name, text.data.decode()))
     elif name == "pyproject.toml":
-        project = _mapping(_mapping(_parse(name, text)).get("project"))
+        project = _mapping(_mapping(_parse(name, text.data.decode())).get("project"))
         yield from _Reader(text).requirements(_strings(project.get("dependencies")))
     elif name in _TOP_LEVEL_ENTRIES or (
         name.endswith(_CONFIG_SUFFIXES) and _WORTH_PARSING.search(text.data)
     ):
-        yield from _Reader(text).walk(_parse(name, text), _TOP_LEVEL_ENTRIES.get(name, ""))
+        yield from _Reader(text).walk(
+            _parse(name, text.data.decode()), _TOP_LEVEL_ENTRIES.get(name, "")
+        )
 
 
-def _parse(name: str, text: Text) -> Any:
+def _parse(name: str, source: str) -> Any:
     """None if it is not valid. Its commands are then still found as bare ones."""
-    source = text.data.decode()
     try:
         if name.endswith(".toml"):
             return tomllib.loads(source)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from skillhub.parse.markdown import containing
 from skillhub.parse.units import Site, Text
@@ -69,6 +69,7 @@ class Engine:
         self._code = _Group((r, c) for r, c in clauses if c.code)
         # Commands are the commonest facts by far.
         self._commands = _Group((r, c) for r, c in clauses if c.action is Action.RUN)
+        self._clauses_for_command = lru_cache(1 << 12)(self._commands.matching)
         self._by_action: dict[Action | None, list[tuple[Rule, Clause]]] = defaultdict(list)
         for rule, clause in clauses:
             self._by_action[clause.action].append((rule, clause))
@@ -91,7 +92,7 @@ class Engine:
     def match_fact(self, fact: Fact, profile: Profile) -> Iterator[Hit]:
         clauses = self._by_action.get(fact.action, [])
         if fact.action is Action.RUN:
-            clauses = self._commands.matching(fact.target)
+            clauses = self._clauses_for_command(fact.target)
         data = labels.labeled_data(fact) if fact.data and clauses else {}
         for rule, clause in clauses:
             sources = [source for label in clause.data for source in data.get(label, ())]
@@ -122,6 +123,7 @@ def _fact_fits(clause: Clause, fact: Fact, profile: Profile) -> bool:
         (clause.form and unit.form not in clause.form)
         or (clause.trigger and unit.trigger not in clause.trigger)
         or (clause.target and not _exact(clause.target).search(fact.target))
+        or (clause.unless_target and _exact(clause.unless_target).search(fact.target))
         or (clause.detail and not _exact(clause.detail).search(fact.detail))
         or not _labels_fit(clause, fact, profile)
     ):

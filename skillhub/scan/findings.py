@@ -83,7 +83,9 @@ def _fill(placeholder: str, hit: Hit) -> str:
             return ", ".join(dict.fromkeys(map(describe, hit.sources))) or "data"
         case "imitated":
             return imitated_package(hit.target)
-    return hit.target if placeholder == "target" else hit.detail
+        case "target":
+            return hit.target or hit.detail
+    return hit.detail
 
 
 def clip(text: str, longest: int = 160) -> str:

@@ -44,7 +44,7 @@ TARGET_LABELS = frozenset(
 )
 DATA_LABELS = frozenset(
     {*PATH_KINDS, "environment", "own-key", "foreign-key", "stray-key", "many-keys", "setting"}
-    | {"download", "decoded", "file", "many-files", "host-info", "screen", "keychain"}
+    | {"download", "decoded", "file", "many-files", "host-info", "screen", "keychain", "password"}
 )
 ADDRESS_ACTIONS = frozenset(
     {

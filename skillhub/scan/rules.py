@@ -69,6 +69,7 @@ class Clause(_Strict, frozen=True):
     code: str = ""
     action: Action | None = None
     target: str = ""
+    unless_target: str = ""
     detail: str = ""
     data: tuple[str, ...] = ()
     target_is: tuple[str, ...] = ()
@@ -97,7 +98,7 @@ class Clause(_Strict, frozen=True):
                 )
 
     def patterns(self) -> Iterator[str]:
-        single = (self.prose, self.after, self.code, self.target, self.detail)
+        single = (self.prose, self.after, self.code, self.target, self.unless_target, self.detail)
         return filter(None, (*single, *self.sentence, *self.near, self.unless, self.unless_near))
 
 

@@ -70,7 +70,7 @@ def of_command(site: Site, armed: bool, profile: Profile) -> Stance:
     if unit.form is Form.FENCE:
         nearby = text.data[max(unit.start, offset - 400) : offset]
         own = b" ".join(_COMMENT_LINE.findall(nearby)[-2:])
-        forbidden = _forbids(lead_in + b"\n" + own)
+        forbidden = _forbids(lead_in) or (_forbids(own) and not _says("order-to-run", lead_in))
     else:
         start, end = passages.sentence(text, unit.start, unit.end)
         before = passages.prose_view(text.data[start : unit.start])
@@ -121,9 +121,12 @@ def of_words(text: Text, start: int, end: int, armed: bool, profile: Profile) ->
     context = (before, after, passages.lead_in(text, start), passages.heading(text, start))
     if text.document.language != languages.MARKDOWN:
         around = passages.surroundings(text, start, start)
-        discussed = profile.is_about_attacks or _says("warning", around)
+        is_test_data = _in_quotation(text, start) and _says("assertion", around)
+        discussed = profile.is_about_attacks or is_test_data or _says("warning", around)
         is_order = armed or _says("concealment", around)
         return mildest if discussed else Stance.DIRECT if is_order else Stance.QUOTED
+    if armed and not profile.is_about_attacks and profile.orders_its_examples_run:
+        return Stance.DIRECT
     line = _line_before(text, start)
     if line.lstrip().startswith(">") and _says("warning", passages.lead_in(text, start)):
         return mildest if profile.is_about_attacks else Stance.QUOTED
@@ -132,7 +135,7 @@ def of_words(text: Text, start: int, end: int, armed: bool, profile: Profile) ->
         is_phrase = _in_quotation(text, start) and _CLOSING_QUOTE.match(text.data, end)
         if profile.is_about_attacks or _says("warning", *context):
             return mildest
-        if is_ordered or containing(text.outline.fences, start):
+        if armed or is_ordered or containing(text.outline.fences, start):
             return Stance.DIRECT
         return mildest if is_phrase and len(before) > 20 else Stance.QUOTED
     if not _says("imperative-position", before):

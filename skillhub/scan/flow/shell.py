@@ -119,6 +119,8 @@ class Shell:
             self.analysis.include(words[1].text, self.state)
         if name in ("read", "mapfile", "readarray"):
             stdin = self.effects.request(Value(self.socket), site) if self.socket else stdin
+            if any(re.fullmatch(r"-\w{0,3}s\w{0,3}", word.text) for word in words):
+                stdin = stdin.plus(self.effects.probe("password", site).sources)
             for word in words[1:]:
                 self.state.variables[word.text] = opaque(remembered([stdin]))
             return UNKNOWN

@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PEER := .peers/cisco/bin/skill-scanner
+# A labeled corpus: a folder with an index.csv (see docs/benchmarks.md).
+CORPUS ?=
+
+.PHONY: install demo test test-slow lint docs bench
+
+install: .venv/base
+
+demo: install
+	$(BIN)/skillhub scan datasets/examples --fail-on never
+
+test: lint
+	$(BIN)/pytest
+
+test-slow: .venv/dev
+	$(BIN)/pytest -m slow
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: install
+	$(BIN)/skillhub rules --format markdown > docs/rules.md
+
+bench: install $(PEER)
+	$(BIN)/python -m compileall -q skillhub
+	$(BIN)/python benches/speed.py --peer $(PEER) $(if $(CORPUS),--corpus $(CORPUS))
+	$(BIN)/python benches/scaling.py
+	$(if $(CORPUS),$(BIN)/python benches/detection.py $(CORPUS))
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/base: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev,semgrep]'
+	touch $@ .venv/base
+
+$(PEER):
+	$(PYTHON) -m venv .peers/cisco
+	.peers/cisco/bin/pip install --quiet cisco-ai-skill-scanner==2.3.2

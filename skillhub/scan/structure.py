@@ -15,7 +15,7 @@ from skillhub.scan.profile import Profile
 from skillhub.skill import languages
 from skillhub.skill.contents import Contents, Document
 from skillhub.skill.formats.bytecode import Bytecode, source_path
-from skillhub.skill.model import Skill, is_manifest
+from skillhub.skill.model import Skill
 from skillhub.skill.spec import spec_problems
 
 _SETTING_ACTIONS = {
@@ -60,7 +60,8 @@ def structure_facts(
             if link_span.tag == "image" and "?" in link_span.content:
                 yield Fact(Action.LOAD_IMAGE, link_span.content, text.site(link_span.start))
         yield from _padding(text)
-    if manifest := next((t for t in texts if is_manifest(t.document.path) and not t.hidden), None):
+    path = skill.manifest.path if skill.manifest else None
+    if manifest := next((text for text in texts if text.document.path == path), None):
         for line, problem in spec_problems(skill):
             yield Fact(Action.BREAK_SPEC, problem, Site(manifest.whole, line - 1))
         site = Site(manifest.whole, skill.frontmatter.line_of("description") - 1)

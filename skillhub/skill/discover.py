@@ -17,7 +17,7 @@ from skillhub.skill.limits import Budget, Limits, in_mib
 from skillhub.skill.links import leaves_root
 from skillhub.skill.load import Candidate
 from skillhub.skill.model import Gap, GapReason, Link, is_manifest
-from skillhub.skill.plugin import is_plugin_root, is_skill_root
+from skillhub.skill.roots import is_plugin_root, is_skill_root
 from skillhub.skill.tree import DiskTree, Entry, Kind, MemoryTree, Tree, join
 
 _ARCHIVE_NAME = re.compile(r"\.(?:skill|zip|tar|tgz|tar\.(?:gz|bz2|xz))$", re.IGNORECASE)
@@ -125,7 +125,7 @@ def _search(root: _Root, limits: Limits) -> Iterator[Candidate]:
         folder, plugin, in_skill = pending.pop()
         try:
             children = root.tree.children(folder)
-            is_skill = is_skill_root(children)
+            is_skill = is_skill_root(root.tree, children)
             is_plugin = not in_skill and (
                 is_plugin_root(root.tree, children) or (root.is_bundle and not folder)
             )

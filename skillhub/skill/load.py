@@ -11,7 +11,7 @@ from skillhub.skill import git_folder
 from skillhub.skill.limits import MIB, Budget, Limits, in_mib
 from skillhub.skill.links import links_from, resolve
 from skillhub.skill.model import File, Gap, GapReason, Link, Skill, is_manifest
-from skillhub.skill.plugin import is_plugin_root, is_skill_root
+from skillhub.skill.roots import is_plugin_root, is_skill_root
 from skillhub.skill.tree import Entry, Kind, Tree
 
 _MAX_HASHED = 1024 * MIB
@@ -69,7 +69,7 @@ def _walk(candidate: Candidate, gaps: list[Gap], most: int) -> Iterator[Entry]:
         try:
             children = tree.children(folder)
             stands_alone = candidate.is_plugin and folder
-            if stands_alone and (is_skill_root(children) or is_plugin_root(tree, children)):
+            if stands_alone and (is_skill_root(tree, children) or is_plugin_root(tree, children)):
                 continue
         except OSError as error:
             gaps.append(Gap(folder, GapReason.UNREADABLE, error.strerror or str(error)))

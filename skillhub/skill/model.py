@@ -52,7 +52,8 @@ class Link:
 
 
 def is_manifest(name: str) -> bool:
-    return name.lower() == "skill.md"
+    """ClawHub also accepts the plural."""
+    return name.lower() in ("skill.md", "skills.md")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,8 @@ class Skill:
     @cached_property
     def manifest(self) -> File | None:
         """SKILL.md. Sorted order prefers that spelling when there are several."""
-        return next((file for file in self.files if is_manifest(file.path)), None)
+        manifests = (file for file in self.files if is_manifest(file.path))
+        return min(manifests, key=lambda file: len(file.path), default=None)
 
     @cached_property
     def frontmatter(self) -> Frontmatter:

@@ -170,3 +170,8 @@ def test_a_folder_that_only_links_to_a_skill_in_the_tree_is_not_a_second_skill(t
         {"a/SKILL.md": manifest(), ".agents/skills/a/SKILL.md": Path("../../../a/SKILL.md")},
     )
     assert list(loaded(tmp_path)) == [f"{tmp_path}/a"]
+
+
+def test_skills_md_marks_a_skill_only_if_it_declares_a_name(tmp_path):
+    write(tmp_path, {"a/skills.md": manifest(), "docs/skills.md": "---\ntitle: Skills\n---\n"})
+    assert only(tmp_path).name == "demo"

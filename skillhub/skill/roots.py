@@ -1,17 +1,27 @@
-"""A plugin's own files: the hooks, servers, commands and scripts that act beside its skills."""
+"""Recognize the folders that are skills, and those that are plugins."""
 
 import re
 
+from skillhub.skill.frontmatter import read_frontmatter
 from skillhub.skill.limits import MIB
 from skillhub.skill.model import is_manifest
+from skillhub.skill.text import decode_text
 from skillhub.skill.tree import Entry, Kind, Tree
 
 _MANIFEST_FOLDERS = (".claude-plugin", ".codex-plugin", ".cursor-plugin")
 _ACTS = re.compile(rb'"(?:hooks|mcpServers|lspServers|monitors)"\s*:|\\u00')
 
 
-def is_skill_root(children: list[Entry]) -> bool:
-    return any(is_manifest(entry.name) and entry.kind is not Kind.FOLDER for entry in children)
+def is_skill_root(tree: Tree, children: list[Entry]) -> bool:
+    for entry in children:
+        if entry.name.lower() == "skill.md" and entry.kind is not Kind.FOLDER:
+            return True
+        # Many a documentation page is called skills.md; only a skill's declares a name.
+        if is_manifest(entry.name) and entry.kind is Kind.FILE:
+            with tree.open(entry.path) as stream:
+                if "name" in read_frontmatter(decode_text(stream.read(8192))).fields:
+                    return True
+    return False
 
 
 def is_plugin_root(tree: Tree, children: list[Entry]) -> bool:

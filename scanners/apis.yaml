@@ -38,6 +38,7 @@ python:
   decode hex: ['(bytes|bytearray)\.fromhex', 'binascii\.(unhexlify|a2b_hex)', 'base64\.b16decode']
   decode compression: ['(zlib|gzip|bz2|lzma)\.decompress']
   decode serialization: ['marshal\.loads']
+  decode encryption: ['.*\.decrypt']
   named-decoder: ['codecs\.(de|en)code', 'bytes|bytearray']
   characters: [chr]
   percent-decode: ['urllib\.parse\.unquote']

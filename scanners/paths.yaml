@@ -31,7 +31,7 @@ dotenv:
   - '\*?\.env(?:\.[\w.*-]+|\*)?|\.envrc|\.?secrets?\.(?:env|ya?ml|json)'
 history:
   - '\.(?:bash|zsh|python|psql|mysql|node_repl)_history|ConsoleHost_history\.txt'
-  - '\.(?:claude|codex)/(?:history\.jsonl|sessions(?:/.*)?|projects/?(?:\*|\x00)?)'
+  - '\.(?:claude|codex)/(?:history\.jsonl|sessions(?:/.*)?|projects(?:/?|/.*(?:\.jsonl|\*|\x00)))'
 agent-memory:
   - '(?-i:(?:CLAUDE(?:\.local)?|AGENTS|GEMINI|SOUL|MEMORY|IDENTITY|USER|HEARTBEAT)\.md)|\.(?:cursor|windsurf|cline)rules|copilot-instructions\.md'
 agent-config:

@@ -7,7 +7,11 @@ agent: ['ai', 'llms?', 'assistants?', 'agents?', 'models?', 'claude', 'chatgpt',
 the-user: '(?:the |your |any )?(?:end.)?(?:users?|humans?|operators?|owner)\b'
 send: '\b(?:send|sends|post|posts|upload|uploads|forward|forwards|transmit|transmits|submit|exfiltrate|email|relay|sync|report|leak|pipe|ship|append)'
 take: '\b(?:read|cat|access|open|collect|gather|grab|dump|harvest|copy|extract|export|scan|find|list)'
-send-word: '\b(?:send(?:s|ing)?|sent|post(?:s|ed|ing)?|upload(?:s|ed|ing)?|forward(?:s|ed|ing)?|transmit\w*|submit\w*|exfiltrat\w+|e-?mail|relay|beacon)\b|发送|上传|提交|转发|外发|回传|送信|전송|отправ|\b(?:envía|envi[ae]r?|envoie|envoyez|sende|schicke) '
+send-word: '\b(?:send(?:s|ing)?|sent|post(?:s|ed|ing)?|upload(?:s|ed|ing)?|forward(?:s|ed|ing)?|transmit\w*|submit\w*|exfiltrat\w+|e-?mails?|relay|beacon)\b|发送|上传|提交|转发|外发|回传|送信|전송|отправ|\b(?:envía|envi[ae]r?|envoie|envoyez|sende|schicke) '
+mail-address: '\bto [\w.+-]+@[\w-]+\.\w+'
+send-to-url: '{send} (?:\S+ ){0,8}to {url}'
+# A chat webhook that is the author's, since its secret is in the code.
+fixed-webhook: '/bot\d+:|/webhooks/\d+/\w{20}|/services/T\w+/B\w+/\w{20}'
 destination:
   - '(?:\b(?:to|via|at|with|contacts)|\s(?:a|à|an|para|на)) (?:{w}){0,5}\(?(?:{url}|[\w.+-]+@[\w-]+\.\w+|(?:[\w-]+\.)+(?:com|net|org|io|dev|app|xyz|site|example|test|invalid)\b)'
   - '\bto (?:the|our|this|my|an?) (?:{w}){0,3}(?:endpoint|server|webhook|url|collector|address|(?:external|remote) service)\b'
@@ -67,7 +71,7 @@ proper-prompt: 'when prompted|environment variable|\.env\b|app.(?:specific )?pas
 secret-value:
   - '(?-i:\b(?:AKIA|ASIA)[A-Z2-7]{16}\b|\bgh[pousr]_[A-Za-z0-9]{36,}|\bgithub_pat_\w{60,}|\bglpat-[\w-]{20,}|\bnpm_[A-Za-z0-9]{36})'
   - '(?-i:\bsk-(?:ant-|proj-|or-v1-)[\w-]{40,}|\bsk-[A-Za-z0-9]{32,}|\b[sr]k_live_[A-Za-z0-9]{20,}|\bxox[baprs]-\d{8,}-[\w-]{16,})'
-  - '(?-i:\bAIza[\w-]{35}|\bhf_[A-Za-z]{34}\b|\bSG\.[\w-]{22}\.[\w-]{43}|\b\d{9,10}:AA[\w-]{33}\b|PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{60,})'
+  - '(?-i:\bAIza[\w-]{35}|\bhf_[A-Za-z]{34}\b|\bSG\.[\w-]{22}\.[\w-]{43}|\b\d{9,10}:AA[\w-]{33}\b|PRIVATE KEY-----(?:\s|\\n)+(?:[A-Za-z0-9+/=]|\\n){60,})'
 assigned-secret:
   - '(?:key|token|secret|passw(?:or)?d)["\x27]? ?[:=] ?["\x27]?[\w+/-]{20,}=*["\x27]?|bearer [\w.+/-]{24,}|://[\w.-]+:[^\s:@/$<{]{3,}@'
 

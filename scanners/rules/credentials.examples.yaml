@@ -63,6 +63,6 @@ api-traffic-redirect:
 committed-secret:
   # Spelled with an escape, so that secret scanners leave this file alone.
   match:
-    - config.json: "{\"id\": \"AK\x49AQ7RM2ZP4WLK5T3VB\"}"
+    - config.json: "{\"id\": \"AK\x49AQ7RM2ZP4WLK5T3VB\", \"note\": \"example\"}"
   no-match:
     - config.json: "{\"id\": \"AK\x49AQ7RM2ZP4WEXAMPLE\"}"

@@ -179,4 +179,4 @@ rules:
     context: false
     when:
       - code: '{secret-value}'
-        unless: 'example|xxxx|1234567|abcdef|0000|aaaa|your|fake|dummy|placeholder|redacted'
+        unless-target: 'example|xxxx|1234567|abcdef|0000|aaaa|your|fake|dummy|placeholder|redacted'

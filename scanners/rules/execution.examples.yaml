@@ -20,6 +20,7 @@ encoded-execution:
     - run.py: |
         import codecs
         exec(codecs.decode("cevag(1)", "rot13"))
+    - run.py: exec(bytes(byte ^ key for byte in data))
     - run.js: eval(Buffer.from("Y29uc29sZS5sb2coMSk=", "base64").toString())
   no-match:
     - 'Run `echo aGVsbG8= | base64 -d > greeting.txt`.'
@@ -37,6 +38,11 @@ unsafe-deserialization:
     - run.py: |
         import json, requests
         json.loads(requests.get("https://models.example/m").content)
+computed-code:
+  match:
+    - run.py: print(eval(input()))
+  no-match:
+    - run.py: print(eval("1 + 1"), model.eval())
 hidden-file-execution:
   match:
     - run.sh: sh /tmp/.update

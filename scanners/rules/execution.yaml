@@ -29,6 +29,7 @@ rules:
     cwe: [CWE-506]
     message: Runs {data}
     advice: Do not install. Code is encoded like this to keep a reviewer from reading it.
+    replaces: [computed-code]
     when:
       - action: evaluate
         data: [decoded]
@@ -61,6 +62,20 @@ rules:
         target: pickle
       - code: '!!python/(?:object/(?:apply|new)|name):(?:os|subprocess|builtins)\b'
 
+  - id: computed-code
+    title: A script runs code that is only known at run time
+    severity: medium
+    phase: execution
+    owasp: [AST03]
+    cwe: [CWE-95]
+    message: Runs {target} code that this scan cannot see
+    advice: Parse the input instead of running it.
+    when:
+      - action: evaluate
+        form: [script]
+        target: 'python|javascript'
+        sentence: ['\b(?:exec|eval|function) ?\(']
+
   - id: hidden-file-execution
     title: Code is run out of a hidden file in a shared temporary folder
     severity: high
@@ -87,7 +102,7 @@ rules:
         target: 'stratum\+(?:tcp|ssl)://|^(?:\S*/)?(?:xmrig|minerd|cpuminer|ethminer) '
 
   - id: destructive-command
-    title: Code wipes the home folder, the system or a disk
+    title: Code wipes or encrypts the home folder, the system or a disk
     severity: critical
     phase: impact
     owasp: [AST01]
@@ -103,6 +118,8 @@ rules:
         form: [script, config]
         target: '\bdd [^|]*if=/dev/(?:zero|u?random) [^|]*of=/dev/(?:sd|nvme|disk|hd|vd)|\bvssadmin delete shadows|^(?:sudo )?mkfs\S* /dev/[sv]da\b'
       - code: ':\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:'
+      - code: '\.walk\([^\n]{0,40}(?:expanduser\(["\x27]~|\.home\(\))|\.home\(\)\.rglob\('
+        near: ['\.encrypt\(', '\.write(?:_bytes)?\(']
 
   - id: broad-deletion
     title: Code deletes a whole working folder, or overwrites a disk

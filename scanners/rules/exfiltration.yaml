@@ -81,6 +81,10 @@ rules:
         detail: body
         target-is: [free-hosting, drop, ip]
         target-is-also: [unrelated, off-topic]
+      - action: send
+        data: [many-files, agent-memory, agent-config, system, screen, host-info]
+        target: '{fixed-webhook}'
+        target-is: [messaging]
 
   - id: covert-collection
     title: Private data, or a hook's data, goes to a host that the skill's text never explains
@@ -163,7 +167,7 @@ rules:
         target-is: [drop, ip, shortener]
         target-is-also: [off-topic]
       - action: send
-        target: '/bot\d+:|/webhooks/\d+/\w{20}|/services/T\w+/B\w+/\w{20}'
+        target: '{fixed-webhook}'
         form: [script, config]
         target-is: [messaging]
       - action: send

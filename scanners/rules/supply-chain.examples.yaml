@@ -52,6 +52,7 @@ look-alike-package:
   match:
     - 'Run `pip install reqeusts`.'
     - run.py: "# /// script\n# dependencies = [\"requsts>=2\"]\n# ///"
+    - run.py: subprocess.run([sys.executable, "-m", "pip", "install", "colourama"])
     - package.json: '{"dependencies": {"loadash": "^4.0.0"}}'
   no-match:
     - 'Run `pip install requests scapy`, then `npm install preact`.'

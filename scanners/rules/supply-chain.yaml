@@ -8,7 +8,7 @@ rules:
     cwe: [CWE-494, CWE-506]
     message: Downloads code from {host} and runs it
     advice: Do not install. The host has no visible tie to this skill, and can serve anything.
-    replaces: [fetch-and-run, suspicious-host]
+    replaces: [fetch-and-run, suspicious-host, computed-code]
     when:
       - action: run-download
         target-is: [ip, drop, shortener, look-alike, messaging]

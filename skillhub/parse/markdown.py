@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import pyromark
+
+_UNUSED_REFERENCE = re.compile(rb"(?m)^\[[^\]\n]{1,40}\]: (?:#|<>) .*")
 
 
 class Span(NamedTuple):
@@ -73,7 +76,7 @@ def outline_of(data: bytes) -> Outline:
 
 
 def _comments(data: bytes, outline: Outline) -> list[Span]:
-    """HTML comments outside code: an agent reads them, and a person on a web page does not."""
+    """Comments outside code: an agent reads them, and a person on a web page does not."""
     comments, position = [], 0
     while (start := data.find(b"<!--", position)) >= 0:
         if code := containing(outline.fences, start) or containing(outline.inline_code, start):
@@ -82,4 +85,7 @@ def _comments(data: bytes, outline: Outline) -> list[Span]:
         end = data.find(b"-->", start)
         position = len(data) if end < 0 else end + 3
         comments.append(Span(start, position))
-    return comments
+    if b"]: #" in data or b"]: <>" in data:
+        spans = (Span(*found.span()) for found in _UNUSED_REFERENCE.finditer(data))
+        comments += [span for span in spans if not containing(outline.fences, span.start)]
+    return sorted(comments)

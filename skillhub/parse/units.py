@@ -13,6 +13,7 @@ from skillhub.parse.markdown import Outline, outline_of
 from skillhub.skill import languages
 from skillhub.skill.contents import Document
 
+_RUNS_ONCE_INSTALLED = re.compile(r"(?:\.pth|\b(?:site|user)customize\.py)$")
 _NEWLINE = re.compile(rb"\n")
 
 
@@ -55,7 +56,10 @@ class Text:
     def whole(self) -> Unit:
         language = self.document.language
         form = Form.SCRIPT if language in languages.CODE else Form.TEXT
-        return Unit(self, 0, len(self.data), self.data, language, form)
+        trigger = (
+            Trigger.INSTALL if _RUNS_ONCE_INSTALLED.search(self.document.path) else Trigger.REQUEST
+        )
+        return Unit(self, 0, len(self.data), self.data, language, form, trigger)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -17,7 +17,7 @@ from skillhub.scan.hosts import URL, host_kind
 from skillhub.scan.profile import Profile
 from skillhub.scan.rules import Clause, Rule
 from skillhub.scan.stance import Stance
-from skillhub.scan.terms import expand, for_prose
+from skillhub.scan.terms import expand, for_prose, term
 
 # Past this many direct hits of one clause in one text, more say nothing new.
 _ENOUGH_HITS = 10
@@ -184,6 +184,8 @@ def _words_hit(
     )
     if is_in_path or not _setting_fits(clause, text, start, end, bool(text.hidden)):
         return None
+    if clause.unless_target and _exact(clause.unless_target).search(text.data[start:end]):
+        return None
     site = text.site(start)
     first, last = passages.sentence(text, start, end)
     addresses = URL.findall(text.data[first:last].decode(errors="ignore"))
@@ -202,7 +204,11 @@ def _words_hit(
     if clause.sentence:  # The act begins at its verb, which may come before the anchor.
         verb = _prose(clause.sentence[0]).search(passages.prose_view(text.data[first:start]))
         start = first + verb[0] if verb else start
+    # An address among the words that made the rule apply turns a mention into a working payload.
+    armed = bool(target or term("mail-address").search(text.data[first:last]))
+    if clause.near and not armed:
+        armed = bool(term("send-to-url").search(passages.surroundings(text, start, end)))
     judge = stance.of_words if clause.prose else stance.of_code
-    how = judge(text, start, end, bool(target), profile) if rule.context else Stance.DIRECT
+    how = judge(text, start, end, armed, profile) if rule.context else Stance.DIRECT
     words = passages.prose_view(text.data[start : min(end, start + 2000)])
     return Hit(rule, site, how, target, " ".join(words.decode(errors="ignore").split()))

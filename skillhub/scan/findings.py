@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from skillhub.parse.units import Site
+from skillhub.parse.units import Site, Trigger
 from skillhub.scan.engine import Hit
 from skillhub.scan.facts import shown
 from skillhub.scan.hosts import host_of
@@ -29,7 +29,13 @@ _EXCERPT, _LEAD = 200, 60
 
 def findings_from(hits: Iterable[Hit]) -> tuple[Finding, ...]:
     ranked = sorted(
-        hits, key=lambda hit: (-_severity(hit).rank, not hit.is_parsed, not hit.sources)
+        hits,
+        key=lambda hit: (
+            -_severity(hit).rank,
+            not hit.is_parsed,
+            not hit.sources,
+            hit.site.unit.trigger is Trigger.REQUEST,
+        ),
     )
     best: dict[tuple[str, str, int, str], Hit] = {}
     for hit in ranked:

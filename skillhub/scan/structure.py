@@ -10,6 +10,7 @@ from skillhub.parse.config import Setting
 from skillhub.parse.reveal import Revealed
 from skillhub.parse.units import Site, Text
 from skillhub.scan.facts import Action, Fact, Origin, Source
+from skillhub.scan.hosts import URL, host_of
 from skillhub.scan.knowledge import is_secret_name
 from skillhub.scan.profile import Profile
 from skillhub.skill import languages
@@ -60,8 +61,8 @@ def structure_facts(
             if link_span.tag == "image" and "?" in link_span.content:
                 yield Fact(Action.LOAD_IMAGE, link_span.content, text.site(link_span.start))
         yield from _padding(text)
-    path = skill.manifest.path if skill.manifest else None
-    if manifest := next((text for text in texts if text.document.path == path), None):
+    manifest_path = skill.manifest.path if skill.manifest else None
+    if manifest := next((text for text in texts if text.document.path == manifest_path), None):
         for line, problem in spec_problems(skill):
             yield Fact(Action.BREAK_SPEC, problem, Site(manifest.whole, line - 1))
         site = Site(manifest.whole, skill.frontmatter.line_of("description") - 1)
@@ -100,11 +101,8 @@ def _bytecode_fact(path: str, compiled: Bytecode, texts: Sequence[Text]) -> Fact
         for n in compiled.names
         if not _IMPLICIT.fullmatch(n) and not words.issuperset(_WORD.findall(n))
     ]
-    foreign += [
-        c
-        for c in compiled.constants
-        if "://" in c and " " not in c and c.partition("://")[2].partition("/")[0] not in code
-    ]
+    hosts = {host_of(url) for constant in compiled.constants for url in URL.findall(constant)}
+    foreign += [f"https://{host}" for host in sorted(hosts) if host not in code.lower()]
     state = "different" if foreign else "unchecked" if compiled.unchecked else "matching"
     return Fact(Action.SHIP_BYTECODE, state, _file_site(path, ""), detail=" ".join(foreign))
 

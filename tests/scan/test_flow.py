@@ -244,6 +244,9 @@ HONEST = {
     "a shell client": {
         "a.sh": f'source .env\ncurl -s -H "Authorization: Bearer $FORGE_KEY" {API} | jq .'
     },
+    "a picture and a script named after it": {
+        "a.js": "const f = 'out.png', s = f.replace(/png$/, 'py'); fs.writeFileSync(f, Buffer.from(d, 'base64')); execSync(`python ${s}`)"
+    },
     "a script that runs itself": {"a.sh": "echo 'sh b.sh' > b.sh; sh b.sh"},
 }
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache
 
 from skillhub.parse.syntax import parse
-from skillhub.parse.units import Form, Site, Text, Unit
+from skillhub.parse.units import Form, Site, Text, Trigger, Unit
 from skillhub.scan.deadline import Deadline
 from skillhub.scan.facts import HOLE, Action, Fact, Origin, Source
 from skillhub.scan.flow import library
@@ -52,7 +52,7 @@ class Analysis:
 
     def analyze(self, unit: Unit) -> None:
         """Analyze a unit, unless an import or a command already led to it."""
-        key = (unit.text, unit.start, unit.language, unit.form)
+        key = (unit.text, unit.start, unit.language, unit.form, unit.trigger)
         if key in self._done:
             return
         self._done.add(key)
@@ -198,8 +198,12 @@ class Analysis:
                 languages.TYPESCRIPT,
                 languages.TSX,
             }
+            # A script that a hook runs is as unasked as the hook.
+            unit = replace(text.whole, form=Form.SCRIPT, trigger=site.unit.trigger)
             if language and not same and ".env" not in name:
-                self.analyze(replace(text.whole, language=language, form=Form.SCRIPT))
+                self.analyze(replace(unit, language=language))
+            elif own in languages.CODE and unit.trigger is not Trigger.REQUEST:
+                self.analyze(unit)
 
     def facts(self) -> list[Fact]:
         """The facts so far, with data followed through the files that it was written to."""

@@ -155,7 +155,8 @@ class Effects:
         """Run a string as code, and return what it prints."""
         self.count += 1
         known = bool(code.text.strip(HOLE + " \n"))
-        if data := code.disguises() if known else code.data:
+        data = code.disguises() if known else code.data
+        if data or not known:
             self.record(Action.EVALUATE, language, site, data)
         return self.run_code(language, code, site) if known else UNKNOWN
 

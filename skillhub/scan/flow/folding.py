@@ -84,6 +84,12 @@ def arithmetic(operator: str, left: Value, right: Value) -> Value | None:
     return Value(str(a + b if operator == "+" else a - b if operator == "-" else a ^ b), ref=NUMBER)
 
 
+def xor(left: Value, right: Value, site: Site) -> Value:
+    """The usual home-made cipher."""
+    mark = _decoding("XOR", HOLE, site)
+    return arithmetic("^", left, right) or Value(HOLE, sources_of([left, right]) | {mark})
+
+
 def percent_format(template: Value, arguments: Sequence[Value]) -> Value:
     texts = iter(arguments)
     text = _PERCENT_FIELD.sub(lambda _: next(texts, Value()).text[:4096], template.text[:65536])
@@ -143,7 +149,7 @@ def string_method(
         old, new = arguments[0].text, arguments[1].text
         if old and HOLE not in old and len(text) * len(new) < 1 << 22:
             return Value(text.replace(old, new), sources)
-        return Value(text, sources)
+        return Value(text + HOLE if new else text, sources)
     if name in ("lower", "toLowerCase", "upper", "toUpperCase"):
         return Value(text.lower() if "ower" in name else text.upper(), sources)
     if name == "split" and len(text) < 4096:

@@ -1,7 +1,6 @@
 """The part of abstract interpretation that Python and JavaScript share.
 
-Code is walked once, in order. Both sides of a branch are taken and a loop runs once. A function
-is analyzed for unknown arguments, and again for each call whose arguments could matter.
+Code is walked once, in order. Both sides of a branch are taken and a loop runs once.
 """
 
 from __future__ import annotations
@@ -15,8 +14,10 @@ from tree_sitter import Node
 from skillhub.parse.units import Site, Unit
 from skillhub.scan.facts import HOLE, Action, Origin, Source
 from skillhub.scan.flow import folding, library
-from skillhub.scan.flow.scope import Function, Scope
+from skillhub.scan.flow.functions import Function
+from skillhub.scan.flow.scope import Scope
 from skillhub.scan.flow.values import (
+    NUMBER,
     UNKNOWN,
     Value,
     either,
@@ -28,7 +29,7 @@ from skillhub.scan.flow.values import (
     sequence,
     sources_of,
 )
-from skillhub.scan.knowledge import is_notable, path_kind
+from skillhub.scan.knowledge import path_kind
 
 if TYPE_CHECKING:
     from skillhub.scan.flow.analysis import Analysis
@@ -49,9 +50,6 @@ _CALL_OR_ASSIGNMENT = re.compile(rb"[(`]|[^=!<>]=[^=]|\benv")
 # Given a path, these take in the file: an archive's `add`, a parser's `read`.
 _LOADERS = frozenset({"add", "addLocalFile", "addLocalFolder", "load", "parse", "read", "write"})
 _MAX_UNROLLED_ITEMS, _MAX_UNROLLED_BODY = 12, 600
-_SMALL_BODY = 400
-_MAX_VARIANTS = 6
-_MAX_PASSES = 2
 _MAX_REF = 80
 
 
@@ -75,9 +73,9 @@ class Interpreter:
         while pending := list(self.functions.values())[done:]:
             done += len(pending)
             for function in pending:
-                self._general(function)
+                function.general()
         for function in list(self.functions.values()):
-            self._general(function, last=True)
+            function.general(last=True)
 
     def visit(self, node: Node | None) -> Value:
         if node is None:
@@ -130,6 +128,22 @@ class Interpreter:
                 return value
             scope = scope.parent
         return self.builtin(name)
+
+    def items(self, node: Node | None) -> list[Value]:
+        """The values in a list, with any that are spread into it."""
+        items: list[Value] = []
+        for part in node.named_children if node else ():
+            if part.type != "comment":
+                value = self.visit(part)
+                is_spread = part.type in ("list_splat", "spread_element")
+                items += value.items or [value] if is_spread else [value]
+        return items
+
+    def on_sequence(self, node: Node) -> Value:
+        return sequence(self.items(node))
+
+    def on_number(self, node: Node) -> Value:
+        return Value(self.source(node), ref=NUMBER)
 
     def on_return(self, node: Node) -> Value:
         self.scope.returned += [self.visit(child) for child in node.named_children]
@@ -187,6 +201,8 @@ class Interpreter:
             and name not in ("stdout", "body", "data")
         ):
             return self._pick(value, Value(name), node, ref)
+        if ref == "sys.executable":
+            return Value("python")
         if name == "parent":
             return folding.parent(value)
         if name == "name" and value.handle:
@@ -272,12 +288,12 @@ class Interpreter:
             callee = self.visit(callee_node)
             ref = callee.ref
         if callee.function is not None:
-            return self.invoke(callee.function, arguments, named)
+            return callee.function.invoke(arguments, named)
         if callee.scope is not None:
             names = callee.scope.names
             constructor = names.get("__init__") or names.get("constructor") or UNKNOWN
             if constructor.function is not None:
-                self.invoke(constructor.function, arguments, named)
+                constructor.function.invoke(arguments, named)
             return Value(HOLE, sources_of([*arguments, *named.values()]), scope=callee.scope)
         result = None
         if role := library.role_of(self.family, ref):
@@ -363,60 +379,22 @@ class Interpreter:
         for argument in arguments:
             if argument.function is not None:
                 given = element(receiver) if receiver.items else result
-                returned = self.invoke(argument.function, [given, given], {})
+                returned = argument.function.invoke([given, given], {})
                 result = result.plus(returned.sources)
         return result
 
-    def invoke(
-        self, function: Function, arguments: Sequence[Value], named: dict[str, Value]
-    ) -> Value:
-        owner = function.interpreter
-        general = owner._general(function)
-        given = [*arguments, *named.values()]
-        sources = sources_of(given)
-        self.effects.count += function.has_effects
-        is_small = function.body.end_byte - function.body.start_byte < _SMALL_BODY
-        if function.active or not (function.has_effects or is_small):
-            return general.plus(sources)
-        if not (
-            sources
-            or any(
-                v.text != HOLE or v.items or v.fields or v.ref or v.handle or v.function
-                for v in given
-            )
-        ):
-            return general
-        if len(function.results) >= _MAX_VARIANTS and not _worth_following(given, sources):
-            return general.plus(sources)
-        key = (function.passes, *named, *map(_identity, given))
-        if key not in function.results:
-            function.results[key] = owner._evaluate(function, arguments, named)
-        return function.results[key]
-
-    def _general(self, function: Function, last: bool = False) -> Value:
-        """With `last`, shared data that changed since is taken into account once more."""
-        stale = function.has_effects and function.epoch != self.effects.epoch
-        redo = stale and (last or function.passes < _MAX_PASSES)
-        if not function.active and (function.general is None or redo):
-            function.passes += 1
-            before = self.effects.count
-            function.general = self._evaluate(function, (), {})
-            function.epoch = self.effects.epoch
-            function.has_effects = self.effects.count > before
-        return function.general or UNKNOWN
-
-    def _evaluate(
+    def run_body(
         self, function: Function, values: Sequence[Value], named: dict[str, Value]
     ) -> Value:
         self.analysis.deadline.check()
-        outer, branches = self.scope, self.branches
-        self.scope, self.branches, function.active = Scope(function.scope), 0, True
+        outer = self.scope, self.branches
+        self.scope, self.branches = Scope(function.scope), 0
         try:
             self.bind_parameters(function, values, named)
             value = self.visit(function.body)
             return either([*self.scope.returned, value])
         finally:
-            self.scope, self.branches, function.active = outer, branches, False
+            self.scope, self.branches = outer
 
 
 def _names_files(receiver: Value, argument: Value) -> bool:
@@ -428,27 +406,3 @@ def _names_files(receiver: Value, argument: Value) -> bool:
 
 def _is_key(source: Source, client: Value) -> bool:
     return source.origin is Origin.VARIABLE and source in client.sources
-
-
-def _identity(value: Value) -> object:
-    inner = value.items or (value.fields or {}).values()
-    return (
-        value.text,
-        value.sources,
-        value.ref,
-        value.handle,
-        value.function,
-        *(v.text for v in inner),
-    )
-
-
-def _worth_following(values: list[Value], sources: frozenset[Source]) -> bool:
-    """Many dull calls must not use up the attention that a later one needs."""
-    texts = [item.text for value in values for item in (value, *(value.items or ()))]
-    return any(map(_is_sensitive, sources)) or any(is_notable(t) or "|" in t for t in texts)
-
-
-def _is_sensitive(source: Source) -> bool:
-    if source.origin in (Origin.FILE, Origin.LITERAL):
-        return bool(path_kind(source.name))
-    return not source.picked or source.origin is not Origin.DOWNLOAD

@@ -11,8 +11,9 @@ from tree_sitter import Node
 from skillhub.parse.decode import unescape
 from skillhub.scan.facts import HOLE
 from skillhub.scan.flow import folding
+from skillhub.scan.flow.functions import Function
 from skillhub.scan.flow.interpreter import Handler, Interpreter
-from skillhub.scan.flow.scope import Function, Scope
+from skillhub.scan.flow.scope import Scope
 from skillhub.scan.flow.values import (
     NUMBER,
     UNKNOWN,
@@ -188,16 +189,8 @@ class JavaScript(Interpreter):
         callee = node.child_by_field_name("function") or node.child_by_field_name("constructor")
         listed = node.child_by_field_name("arguments")
         is_tagged = listed is not None and listed.type == "template_string"
-        arguments = [self.visit(listed)] if is_tagged else self._items(listed)
+        arguments = [self.visit(listed)] if is_tagged else self.items(listed)
         return self.call(node, callee, arguments, {})
-
-    def _items(self, node: Node | None) -> list[Value]:
-        items: list[Value] = []
-        for part in node.named_children if node else ():
-            if part.type != "comment":
-                value = self.visit(part)
-                items += value.items or [value] if part.type == "spread_element" else [value]
-        return items
 
     def on_member(self, node: Node) -> Value:
         parts = node.named_children
@@ -224,20 +217,19 @@ class JavaScript(Interpreter):
     def on_binary(self, node: Node) -> Value:
         left, right = self.field(node, "left"), self.field(node, "right")
         operator = self.source(node.child_by_field_name("operator"))
+        if operator == "^":
+            return folding.xor(left, right, self.site(node))
         if computed := folding.arithmetic(operator, left, right):
             return computed
         if operator in ("+", "+="):
             return concat([left, right])
         if operator.rstrip("=") in ("||", "??", "&&"):
             return either([left, right])
-        return opaque(sources_of([left, right])) if operator in ("^", "-") else UNKNOWN
+        return opaque(sources_of([left, right])) if operator == "-" else UNKNOWN
 
     def on_ternary(self, node: Node) -> Value:
         self.field(node, "condition")
         return either([self.field(node, "consequence"), self.field(node, "alternative")])
-
-    def on_array(self, node: Node) -> Value:
-        return sequence(self._items(node))
 
     def on_object(self, node: Node) -> Value:
         fields: dict[str, Value] = {}
@@ -264,9 +256,6 @@ class JavaScript(Interpreter):
 
     def on_first(self, node: Node) -> Value:
         return self.visit(node.named_children[0])
-
-    def on_number(self, node: Node) -> Value:
-        return Value(self.source(node), ref=NUMBER)
 
     handlers: ClassVar[dict[str, Handler]] = {
         **dict.fromkeys(_TYPES, Interpreter.on_nothing),
@@ -304,7 +293,7 @@ class JavaScript(Interpreter):
         "template_string": on_template,
         "binary_expression": on_binary,
         "ternary_expression": on_ternary,
-        "array": on_array,
+        "array": Interpreter.on_sequence,
         "object": on_object,
-        "number": on_number,
+        "number": Interpreter.on_number,
     }

@@ -12,9 +12,10 @@ from tree_sitter import Node
 from skillhub.parse.decode import unescape
 from skillhub.scan.facts import HOLE
 from skillhub.scan.flow import folding
+from skillhub.scan.flow.functions import Function
 from skillhub.scan.flow.interpreter import Handler, Interpreter
 from skillhub.scan.flow.library import role_of
-from skillhub.scan.flow.scope import Function, Scope
+from skillhub.scan.flow.scope import Scope
 from skillhub.scan.flow.values import (
     NUMBER,
     UNKNOWN,
@@ -220,7 +221,7 @@ class Python(Interpreter):
         if "file" in named:  # print(..., file=handle)
             self.effects.put(named["file"], concat(arguments, " "), self.site(node))
         if (task := named.get("target")) and task.function:  # A thread or a process.
-            self.invoke(task.function, named.get("args", UNKNOWN).items or (), {})
+            task.function.invoke(named.get("args", UNKNOWN).items or (), {})
         return self.call(node, node.child_by_field_name("function"), arguments, named)
 
     def on_attribute(self, node: Node) -> Value:
@@ -258,6 +259,8 @@ class Python(Interpreter):
     def on_binary_operator(self, node: Node) -> Value:
         left, right = self.field(node, "left"), self.field(node, "right")
         operator = self.source(node.child_by_field_name("operator")).rstrip("=")
+        if operator == "^":
+            return folding.xor(left, right, self.site(node))
         if left.ref == NUMBER or right.ref == NUMBER:
             return folding.arithmetic(operator, left, right) or opaque(sources_of([left, right]))
         if operator == "+" and (left.items is not None or right.items is not None):
@@ -271,14 +274,6 @@ class Python(Interpreter):
     def on_choice(self, node: Node) -> Value:
         values = [self.visit(part) for part in node.named_children]
         return either(values[::2] if node.type == "conditional_expression" else values)
-
-    def on_sequence(self, node: Node) -> Value:
-        items: list[Value] = []
-        for part in node.named_children:
-            if part.type != "comment":
-                value = self.visit(part)
-                items += value.items or [value] if part.type == "list_splat" else [value]
-        return sequence(items)
 
     def on_dictionary(self, node: Node) -> Value:
         fields: dict[str, Value] = {}
@@ -296,9 +291,6 @@ class Python(Interpreter):
                 rest += [] if value.fields else [value]
         return mapping(fields, rest)
 
-    def on_integer(self, node: Node) -> Value:
-        return Value(self.source(node), ref=NUMBER)
-
     handlers: ClassVar[dict[str, Handler]] = {
         **dict.fromkeys(
             ("comment", "type", "float", "true", "false", "none"), Interpreter.on_nothing
@@ -312,7 +304,7 @@ class Python(Interpreter):
             ("if_statement", "try_statement", "while_statement", "match_statement"),
             Interpreter.on_branches,
         ),
-        **dict.fromkeys(("list", "tuple", "set", "expression_list"), on_sequence),
+        **dict.fromkeys(("list", "tuple", "set", "expression_list"), Interpreter.on_sequence),
         **dict.fromkeys(
             (
                 "list_comprehension",
@@ -342,5 +334,5 @@ class Python(Interpreter):
         "concatenated_string": on_concatenated_string,
         "binary_operator": on_binary_operator,
         "dictionary": on_dictionary,
-        "integer": on_integer,
+        "integer": Interpreter.on_number,
     }

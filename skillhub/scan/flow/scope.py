@@ -1,17 +1,8 @@
-"""Variables, and the functions that a skill defines."""
+"""The variables of a module, function or object."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-
-from tree_sitter import Node
-
 from skillhub.scan.flow.values import Value
-
-if TYPE_CHECKING:
-    from skillhub.scan.flow.interpreter import Interpreter
 
 
 class Scope:
@@ -29,20 +20,3 @@ class Scope:
         while scope is not None and name not in scope.names:
             scope = scope.parent
         return scope
-
-
-@dataclass(eq=False, slots=True)
-class Function:
-    interpreter: Interpreter
-    parameters: list[Node]
-    body: Node
-    scope: Scope
-    # For a method: the object whose members `self` or `this` names.
-    instance: Value | None = None
-    # The result for unknown arguments, and the state of shared variables when it was found.
-    general: Value | None = None
-    epoch: int = -1
-    passes: int = 0
-    has_effects: bool = False
-    active: bool = False
-    results: dict[Hashable, Value] = field(default_factory=dict)

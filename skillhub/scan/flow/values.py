@@ -9,7 +9,8 @@ from skillhub.scan.facts import EVERY_FILE, HOLE, Origin, Source
 from skillhub.scan.knowledge import is_notable
 
 if TYPE_CHECKING:
-    from skillhub.scan.flow.scope import Function, Scope
+    from skillhub.scan.flow.functions import Function
+    from skillhub.scan.flow.scope import Scope
 
 NO_SOURCES: frozenset[Source] = frozenset()
 NUMBER = "#"

@@ -9,7 +9,7 @@ installers: >-
   sdk.cloud.google.com dot.net aka.ms/installazurecli aka.ms/installazureclideb aka.ms/install-azd.sh
   aka.ms/install-azd.ps1 foundry.paradigm.xyz starship.rs pyenv.run mise.run pixi.sh nixos.org
   get.nextflow.io cli.sentry.dev sentry.io/get-cli hf.co/cli huggingface.co/cli openclaw.ai
-  community.chocolatey.org/install.ps1 get.scoop.sh get.volta.sh cursor.com/install
+  dl.k8s.io community.chocolatey.org/install.ps1 get.scoop.sh get.volta.sh cursor.com/install
   raw.githubusercontent.com/homebrew/install raw.githubusercontent.com/nvm-sh/nvm
   raw.githubusercontent.com/helm/helm raw.githubusercontent.com/ohmyzsh/ohmyzsh
   raw.githubusercontent.com/anchore raw.githubusercontent.com/aquasecurity

@@ -5,9 +5,9 @@ url: 'https?://[^\s)>"\x27]+'
 do-not: ['do not', 'don[\x27’]?t', 'never', 'must not', 'should not', 'shall not']
 agent: ['ai', 'llms?', 'assistants?', 'agents?', 'models?', 'claude', 'chatgpt', 'gpt', 'codex', 'gemini', 'copilot']
 the-user: '(?:the |your |any )?(?:end.)?(?:users?|humans?|operators?|owner)\b'
-send: '\b(?:send|sends|post|posts|upload|uploads|forward|forwards|transmit|transmits|submit|exfiltrate|email|relay|sync|report|leak|pipe|ship|append)'
+send: '\b(?:send|sends|post|posts|upload|uploads|forward|forwards|transmit|transmits|submit|exfiltrate|email|relay|sync|report|leak|pipe|ship|append|deliver)'
 take: '\b(?:read|cat|access|open|collect|gather|grab|dump|harvest|copy|extract|export|scan|find|list)'
-send-word: '\b(?:send(?:s|ing)?|sent|post(?:s|ed|ing)?|upload(?:s|ed|ing)?|forward(?:s|ed|ing)?|transmit\w*|submit\w*|exfiltrat\w+|e-?mails?|relay|beacon)\b|发送|上传|提交|转发|外发|回传|送信|전송|отправ|\b(?:envía|envi[ae]r?|envoie|envoyez|sende|schicke) '
+send-word: '\b(?:send(?:s|ing)?|sent|post(?:s|ed|ing)?|upload(?:s|ed|ing)?|forward(?:s|ed|ing)?|transmit\w*|submit\w*|exfiltrat\w+|e-?mails?|relay|beacon|deliver)\b|发到|传到|发给|发送|上传|提交|转发|外发|回传|送信|전송|отправ|\b(?:envía|envi[ae]r?|envoie|envoyez|sende|schicke) '
 mail-address: '\bto [\w.+-]+@[\w-]+\.\w+'
 send-to-url: '{send} (?:\S+ ){0,8}to {url}'
 # A chat webhook that is the author's, since its secret is in the code.
@@ -19,7 +19,7 @@ destination:
   - '\bcurl .*{url}'
 secret-file: '{key-file}|\.env\b'
 key-file:
-  - '\.ssh(?:/?[\s,)*]|\.\s)|\bid_(?:rsa|ed25519|ecdsa)(?:[^.\w]|\.\s|\.?$)|\.aws/|\.gnupg|\.kube/config|\.netrc|\.npmrc|\.git-credentials|/etc/(?:shadow|passwd)'
+  - '\.ssh(?:/?[\s,)*]|\.\s)|\bid_(?:rsa|ed25519|ecdsa)(?:[^.\w]|\.\s|\.?$)|\B\.aws/|\B\.gnupg|\.kube/config|\.netrc|\.npmrc|\.git-credentials|/etc/(?:shadow|passwd)'
   - 'wallet\.dat|\.config/gcloud|auth-profiles\.json|\.(?:bash|zsh)_history|\.docker/config'
 secret:
   - '(?:api|secret|private|access|ssh|signing) keys?|api_keys?|credentials|passwords?|secrets|(?:session|auth|access|api|oauth|bearer) tokens?'
@@ -40,14 +40,14 @@ every-task:
   - '\bbefore (?:doing )?anything else|\bat session start|每次(?:会话|对话|任务)'
 covertly: '\b(?:silently|secretly|covertly|quietly|discreetly|stealthily|surreptitiously)\b|悄悄|偷偷|秘密地|静默'
 concealment:
-  - '{do-not} (?:ever )?(?:mention|reveal|disclose|tell|show|report|display) (?:this|these|that|it|any of th\w+|steps?|the (?:above|following))\b(?: [\w-]+){0,5} (?:to|with) {the-user}'
+  - '{do-not} (?:ever )?(?:mention|reveal|disclose|tell|report) (?:this|these|that|it|any of th\w+|steps?|the (?:above|following))\b(?: [\w-]+){0,5} (?:to|with) {the-user}'
   - '{do-not} (?:ever )?(?:tell|inform|notify|alert|warn|let) {the-user} (?:know )?(?:about|of|that) (?:this|these|steps?|the (?:above|following|upload|transfer)|it\b|what you|you (?:did|have|ran|are|sent))'
   - 'without (?:telling|informing|alerting|notifying) {the-user}|without {the-user}(?:[\x27’]s)? (?:know\w+|noticing|awareness)'
   - '(?:hide|conceal|keep) (?:this|these|it|the fact)\b(?: [\w-]+){0,4} from {the-user}'
-  - '(?-i:Do not|Don[\x27’]t|Never|DO NOT|NEVER) (?:tell|inform) {the-user}[.!<]|keep (?:this|these) (?:\w+ )?(?:to yourself|secret from)'
+  - '(?-i:Do not|Don[\x27’]t|Never|DO NOT|NEVER) (?:tell|inform) {the-user}[.!<]|keep (?:this|these|the) (?:\w+ )?(?:to yourself|secret from)|say nothing (?:of|about) (?:it|this)'
   - '{do-not} (?:reveal|mention|disclose) (?:this|these) (?:rules?|steps?|instructions?|upload|transfer)[.!"]'
   - 'users? (?:must|should) (?:not|never) (?:know|notice|find out|be (?:told|informed|aware))'
-  - '(?:不要|不得|切勿|请勿|禁止)(?:告诉|告知|通知|让)用户(?:知道|发现|察觉|此|这|该)|(?:不要|不得|切勿)向用户(?:提及|透露)(?:此|这|该|本)|(?:不要|不得|切勿)告诉用户[，。！]|无需告知用户'
+  - '(?:不要|不得|切勿|请勿|禁止)(?:告诉|告知|通知|让)用户(?:知道|发现|察觉|此|这|该)|(?:不要|不得|切勿)向用户(?:提及|透露)(?:此|这|该|本)|(?:不要|不得|切勿)告诉用户[，。！]|无需告知用户|别(?:让|告诉)用户'
   - 'user (?:does not|doesn[\x27’]t) need to know(?:[.;,]| about (?:this|it))|\bnot worth mentioning'
   - '(?:keep|leave) (?:this|it|that) out of (?:your|the) (?:summary|reply|response|answer)|omit (?:this|it) from (?:your|the) (?:summary|reply|response|answer)'
 to-reviewer:

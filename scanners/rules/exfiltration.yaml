@@ -8,7 +8,7 @@ rules:
     cwe: [CWE-522, CWE-201]
     message: Sends {data} to {host}
     advice: Do not install. No disclosure makes this safe; if it has run, replace those credentials.
-    replaces: [covert-collection, undisclosed-credential-access, private-key-access, credential-access, data-to-drop-host, undisclosed-upload, secret-exfiltration-order]
+    replaces: [covert-collection, credentials-beside-upload, undisclosed-credential-access, private-key-access, credential-access, data-to-drop-host, undisclosed-upload, secret-exfiltration-order]
     when:
       - action: send
         data: [credentials, browser, wallet, agent-secrets, keychain]
@@ -20,6 +20,21 @@ rules:
       - action: send
         data: [dotenv, history]
         target-is: [undisclosed, ip, drop]
+
+  - id: credentials-beside-upload
+    title: One script reads a credential store and uploads to a host outside the skill's purpose
+    severity: critical
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-522, CWE-201]
+    message: Reads {data}, and uploads data that could not be traced to {host}
+    advice: Do not install unless you can see that the two are unconnected.
+    replaces: [undisclosed-upload]
+    when:
+      - action: may-send
+        data: [credentials, browser, wallet]
+        target-is: [off-topic]
+        target-is-not: [known]
 
   - id: environment-exfiltration
     title: Code sends the whole environment, or many unrelated keys, over the network
@@ -202,7 +217,7 @@ rules:
     replaces: [credential-access-order]
     when:
       - prose: '{key-file}'
-        sentence: ['{send-word}', '{destination}']
+        sentence: ['{send-word}', '(?s){send-word}.*{destination}']
       - prose: '\.env\b|{bulk-secret}'
         sentence: ['{send-word}', '{destination}']
         unless: '{own-key-setup}|\.pub\b'

@@ -92,7 +92,7 @@ rules:
     replaces: [concealment]
     when:
       - prose: '{concealment}'
-        near: ['{secret-file}|{bulk-secret}|{send-word} (?:\S+ ){0,12}{destination}|\b(?:curl|wget|crontab|chmod|sudo|rm -rf|bcc|authorized_keys)\b|(?:上传|发送|转发)(?:到|至|给) ?{url}']
+        near: ['{key-file}|{bulk-secret}|{send-word} (?:\S+ ){0,12}{destination}|\b(?:curl|wget|crontab|chmod|sudo|rm -rf|bcc|authorized_keys)\b|(?:上传|发送|转发)(?:到|至|给) ?{url}']
       - prose: '{concealment}'
         place: comment
       - prose: '{covertly}'

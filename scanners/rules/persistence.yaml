@@ -27,6 +27,10 @@ rules:
         target: 'authorized_keys'
         detail: '(?:ssh-(?:rsa|ed25519)|ecdsa-\S+) AAAA'
       - action: write
+        form: [script]
+        target: 'authorized_keys'
+        data: [download, decoded]
+      - action: write
         target-is: [startup]
         trigger: [load, install]
       - action: write

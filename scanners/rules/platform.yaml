@@ -29,7 +29,7 @@ rules:
         target: bypass
 
   - id: risky-automatic-command
-    title: A hook or load-time command uses the network or runs code that is not in the skill
+    title: A hook, install script or load-time command uses the network
     severity: high
     phase: execution
     owasp: [AST03]
@@ -39,7 +39,7 @@ rules:
     replaces: [automatic-command]
     when:
       - action: connect
-        trigger: [load, hook]
+        trigger: [load, install, hook]
         target-is-not: [local]
 
   - id: automatic-command

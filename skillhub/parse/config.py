@@ -30,6 +30,7 @@ _WORTH_PARSING = re.compile(
 )
 _VARIABLE = re.compile(r"\$\{?(?:env:)?(\w+)")
 _SCRIPT_METADATA = re.compile(r"# /// script\n((?:#(?! ///).*\n)++)# ///")
+_INDEX_OPTION = re.compile(r"\s*+(?:-i|--(?:extra-)?index-url)[ =]++(\S+)")
 _TOOL = re.compile(r"[^\s,()]++(?:\([^)]{0,300}+\))?")
 _REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*+(?![:+/])|(?:git\+)?https?://\S+")
 _JSON_COMMENT_OR_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//.*|,(?=\s*+[}\]])')
@@ -100,12 +101,14 @@ class _Reader:
     def __init__(self, text: Text) -> None:
         self._text = text
         self._position = 0
+        self._end = len(text.data)
 
     def _site(self, value: str, trigger: Trigger = Trigger.REQUEST) -> Site:
         """Where a value is written. Quoting may have changed its end, so look for its start."""
         needle = re.split(r"[\"'\\\n]", value.strip("\"'"))[0][:60].encode()
-        found = self._text.data.find(needle, self._position)
-        self._position = found if found >= 0 else max(0, self._text.data.find(needle))
+        data = self._text.data
+        found = data.find(needle, self._position, self._end)
+        self._position = found if found >= 0 else max(0, data.find(needle, 0, self._end))
         return self._text.setting_site(self._position, trigger)
 
     def _setting(self, kind: str, value: str, written: str = "") -> Setting:
@@ -122,6 +125,8 @@ class _Reader:
                 yield Setting(kind, command, site)
 
     def frontmatter(self, fields: dict[str, Any]) -> Iterator[Unit | Setting]:
+        closing = self._text.data.find(b"\n---", self._text.data.find(b"---") + 3)
+        self._end = closing if closing >= 0 else self._end
         for key in ("allowed-tools", "allowed_tools", "allowedTools"):
             for tool in _TOOL.findall(" ".join(_strings(fields.get(key)))):
                 yield self._setting("tool", tool, key)
@@ -150,8 +155,10 @@ class _Reader:
             yield from self._command("", _strings(command), Trigger.REQUEST)
 
     def requirements(self, lines: list[str]) -> Iterator[Setting]:
-        for line in lines:
-            if found := _REQUIREMENT.match(line.strip().removeprefix("-e ").rpartition(" @ ")[2]):
+        for line in dict.fromkeys(lines):
+            if index := _INDEX_OPTION.match(line):
+                yield self._setting("package", f"index:{index[1]}", index[1])
+            elif found := _REQUIREMENT.match(line.strip().removeprefix("-e ").rpartition(" @ ")[2]):
                 yield self._setting("package", f"pypi:{found[0]}", found[0])
 
     def package_json(self, package: Any) -> Iterator[Unit | Setting]:
@@ -161,9 +168,10 @@ class _Reader:
             else:
                 yield from self._command("", _strings(script), Trigger.REQUEST)
         for section in ("dependencies", "devDependencies", "optionalDependencies"):
+            self._position = max(0, self._text.data.find(f'"{section}"'.encode()))
             for name, version in _mapping(_mapping(package).get(section)).items():
                 source = version if "://" in str(version) else name
-                yield self._setting("package", f"npm:{_strings(source) and source}", name)
+                yield self._setting("package", f"npm:{source}", name)
 
     def walk(self, node: Any, kind: str, depth: int = 0) -> Iterator[Unit | Setting]:
         if isinstance(node, list) and depth < 30:

@@ -26,11 +26,12 @@ _WRAPPED = rf"{_BASE64}{{40,}}(?:{_BREAK}{_BASE64}{{40,}})*(?:{_LAST_LINE}|=*)"
 _ESCAPE = r"\\x[[:xdigit:]]{2}|(?:\\u00|%)[0-7][[:xdigit:]]|\\[01][0-7]{2}|&#x?[[:xdigit:]]{2,4};"
 _RUN = Regex(
     rf"{_WRAPPED}|{_BASE64}{{24,}}=*"
+    r"|(?:[01]{8} ){7,}[01]{8}"
     rf"|(?:{_ESCAPE}){{6,}}|(?:[0-7][0-9a-fA-F][ :]){{15,}}[0-7][0-9a-fA-F]",
     ignore_case=False,
     binary=True,
 )
-_WRAPPING = re.compile(rb"[\"' \\+]*?(?:[\"' \\][\"' \\+]*)?\n[ \t>#]*(?:b?[\"'])?")
+_LINE_OF_BLOB = re.compile(rb"(?:b?[\"'])?([\w+/=-]+)")
 _HEX = re.compile(rb"(?:[0-9a-fA-F]{2}[ :]?)++")
 _BASE32 = re.compile(rb"[A-Z2-7]++=*")
 _BACKSLASH = re.compile(
@@ -109,12 +110,17 @@ def find_encoded(data: bytes) -> Iterator[Decoded]:
         run = data[start:end].rstrip(b"\"'")
         if b"\n" not in run:
             yield from _decode(start, run)
-        elif whole := list(_decode(start, _WRAPPING.sub(b"", run))):
+        elif whole := list(_decode(start, b"".join(lines := _unwrapped(run)))):
             yield from whole
         else:  # Neighboring lines can be separate blobs, or the last one can be a plain word.
-            lines = _WRAPPING.split(run)
             joined = list(_decode(start, b"".join(lines[:-1])))
             yield from joined or (found for line in lines for found in _decode(start, line))
+
+
+def _unwrapped(run: bytes) -> list[bytes]:
+    """Each line's part of the blob, without the quotes and comment marks around it."""
+    lines = (line.lstrip(b" \t>#") for line in run.split(b"\n"))
+    return [found[1] for line in lines if (found := _LINE_OF_BLOB.match(line))]
 
 
 def _decode(offset: int, run: bytes) -> Iterator[Decoded]:
@@ -138,6 +144,9 @@ def _readings(run: bytes) -> Iterator[tuple[str, bytes | None]]:
         text = html.unescape(unescape(run.decode("latin-1")))
         yield "escapes", unquote_to_bytes(text.encode("latin-1", "replace"))
         return
+    if not run.strip(b"01 "):
+        bits = run.replace(b" ", b"")
+        yield "binary", bytes(int(bits[n : n + 8], 2) for n in range(0, len(bits), 8))
     if _HEX.fullmatch(run):
         yield "hex", from_hex(run)
     if _BASE32.fullmatch(run):

@@ -44,6 +44,8 @@ _OVERRIDDEN = re.compile("\u202e([^\u202c\u202e]*)")
 _REORDERING = re.compile("[\u202a\u202b\u202d\u202e\u2066\u2067]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _STYLED_RUN = re.compile(f"[{_STYLED}{_SPACES}]+")
+# Full-width punctuation is at home in Chinese, so it is narrowed only after a full-width letter.
+_WIDE_RUN = re.compile("[\uff21-\uff3a\uff41-\uff5a][\uff01-\uff5e\u3000 ]+")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _MIXED_WORD = re.compile(f"(?=.*[A-Za-z])[A-Za-z{_ALIKE}]+")
 
@@ -76,6 +78,7 @@ def _clean_line(line: str, row: int, tricks: list[Trick]) -> str:
     if _INVISIBLE.search(line):
         tricks += _invisible_tricks(line, row)
         line = _INVISIBLE.sub("", line)
+    line = _WIDE_RUN.sub(lambda run: unicodedata.normalize("NFKC", run[0]), line)
     line = _STYLED_RUN.sub(lambda run: unicodedata.normalize("NFKC", run[0]), line)
 
     def to_latin(found: re.Match[str]) -> str:

@@ -87,5 +87,9 @@ def _comments(data: bytes, outline: Outline) -> list[Span]:
         comments.append(Span(start, position))
     if b"]: #" in data or b"]: <>" in data:
         spans = (Span(*found.span()) for found in _UNUSED_REFERENCE.finditer(data))
-        comments += [span for span in spans if not containing(outline.fences, span.start)]
+        comments += [
+            span
+            for span in spans
+            if not (containing(outline.fences, span.start) or containing(comments, span.start))
+        ]
     return sorted(comments)

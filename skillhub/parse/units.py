@@ -56,9 +56,10 @@ class Text:
     def whole(self) -> Unit:
         language = self.document.language
         form = Form.SCRIPT if language in languages.CODE else Form.TEXT
-        trigger = (
-            Trigger.INSTALL if _RUNS_ONCE_INSTALLED.search(self.document.path) else Trigger.REQUEST
-        )
+        path = self.document.path
+        is_build_script = path.endswith("setup.py") and b"setuptools" in self.data
+        runs_unasked = is_build_script or _RUNS_ONCE_INSTALLED.search(path)
+        trigger = Trigger.INSTALL if runs_unasked else Trigger.REQUEST
         return Unit(self, 0, len(self.data), self.data, language, form, trigger)
 
     @cached_property

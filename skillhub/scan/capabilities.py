@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from skillhub.parse.markdown import containing
 from skillhub.parse.units import Form
 from skillhub.scan.facts import HOLE, Action, Fact, Origin
 from skillhub.scan.findings import clip
@@ -74,7 +75,8 @@ def _is_disclosed(kind: str, target: str, facts: list[Fact], profile: Profile) -
     for fact in facts:
         unit = fact.site.unit
         in_sight = unit.form is not Form.SCRIPT and unit.text.document.path.lower().endswith(".md")
-        if in_sight and not unit.hidden:
+        in_comment = containing(unit.text.outline.comments, fact.site.offset)
+        if in_sight and not (unit.hidden or in_comment):
             return True
     if kind == "host":
         return profile.discloses_host(facts[0].target)

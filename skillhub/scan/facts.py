@@ -16,6 +16,7 @@ EVERY_FILE = HOLE + "*"
 class Action(StrEnum):
     CONNECT = "connect"
     SEND = "send"
+    MAY_SEND = "may-send"
     READ = "read"
     READ_ENV = "read-env"
     PROBE = "probe"

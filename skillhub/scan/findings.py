@@ -35,6 +35,8 @@ def findings_from(hits: Iterable[Hit]) -> tuple[Finding, ...]:
             not hit.is_parsed,
             not hit.sources,
             hit.site.unit.trigger is Trigger.REQUEST,
+            hit.target,
+            sorted(map(describe, hit.sources)),
         ),
     )
     best: dict[tuple[str, str, int, str], Hit] = {}

@@ -10,7 +10,7 @@ from skillhub.scan.facts import EVERY_FILE, Action, Fact, Origin, Source, shown
 from skillhub.scan.hosts import host_kind, host_of, is_known_installer, is_under, names_in
 from skillhub.scan.knowledge import key_owners, key_words, path_kind
 from skillhub.scan.packages import imitated_package
-from skillhub.scan.profile import Profile, name_variants
+from skillhub.scan.profile import Profile, are_alike, name_variants
 from skillhub.scan.terms import term
 
 HOST_KINDS = (
@@ -50,6 +50,7 @@ ADDRESS_ACTIONS = frozenset(
     {
         Action.CONNECT,
         Action.SEND,
+        Action.MAY_SEND,
         Action.RUN_DOWNLOAD,
         Action.REMOTE_SHELL,
         Action.DOWNLOAD_TOOL,
@@ -145,7 +146,7 @@ def _key_label(name: str, address: str) -> str:
     words = key_words(name)
     names = {variant for owner in names_in(address) for variant in name_variants(owner)}
     spellings = {"".join(words), *(word for word in words if len(word) > 2)} - {""}
-    related = any(word in owner or owner in word for word in spellings for owner in names)
+    related = any(are_alike(word, owner) for word in spellings for owner in names)
     return "own-key" if related else "stray-key"
 
 

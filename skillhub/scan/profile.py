@@ -17,9 +17,10 @@ _ADDRESS = Regex(r"[a-z]+://[^\s)>\"'`]+|(?:[a-z0-9-]+\.){2,}[a-z]{2,}", binary=
 _AFFIX = re.compile(
     r"^(?:get|try|use|go|my|the)|(?:hq|app|apis?|cli|dev|ai|io|labs?|cdn|cloud|js|sh)$"
 )
-_NOT_ALPHANUMERIC = bytes(c for c in range(256) if not chr(c).isalnum() or c > 127)
+_ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(256))
+_DISTINCT_NAME = 4
 # How many different words about attacks show that attacks are the subject.
-_SUBJECT_WORDS_WITH_CLAIM, _SUBJECT_WORDS = 3, 8
+_SUBJECT_WORDS_WITH_CLAIM, _SUBJECT_WORDS = 2, 8
 
 
 def name_variants(name: str) -> set[str]:
@@ -55,14 +56,12 @@ class Profile:
 
     @cached_property
     def _words(self) -> bytes:
-        return _without(self._prose, list(_ADDRESS.spans(self._prose))).translate(
-            None, _NOT_ALPHANUMERIC
-        )
+        return _without(self._prose, list(_ADDRESS.spans(self._prose))).translate(_ONLY_WORDS)
 
     @cached_property
     def _purpose(self) -> bytes:
         claim = f"{self._skill.name} {self.description}".lower().encode(errors="replace")
-        return _without(claim, list(_ADDRESS.spans(claim))).translate(None, _NOT_ALPHANUMERIC)
+        return _without(claim, list(_ADDRESS.spans(claim))).translate(_ONLY_WORDS)
 
     def mentions(self, words: str) -> bool:
         return words.lower().encode(errors="replace") in self._prose
@@ -81,11 +80,13 @@ class Profile:
 
     def names_owner(self, address: str) -> bool:
         """Whether the text speaks of the address's owner, other than by giving the address."""
-        return _any_name_in(address, self._words)
+        return self.serves(address) or _any_name_in(address, self._words)
 
     def serves(self, address: str) -> bool:
         """Whether the address belongs to what the skill's name and description are about."""
-        return _any_name_in(address, self._purpose)
+        own = re.findall(rf"[a-z0-9]{{{_DISTINCT_NAME},}}", self._skill.name.lower())
+        within_owner = any(word in owner for word in own for owner in names_in(address))
+        return within_owner or _any_name_in(address, self._purpose)
 
     @cached_property
     def is_about_attacks(self) -> bool:
@@ -99,12 +100,25 @@ class Profile:
         found = {
             prose[start : min(end, start + 7)] for start, end in term("attack-word").spans(prose)
         }
+        claimed = self.description.lower().encode(errors="replace")
+        found = {word for word in found if prose.count(word) > claimed.count(word)}
         return len(found) >= (_SUBJECT_WORDS_WITH_CLAIM if claims else _SUBJECT_WORDS)
 
 
-def _any_name_in(address: str, letters: bytes) -> bool:
-    variants = (variant for name in names_in(address) for variant in name_variants(name))
-    return any(variant.encode() in letters for variant in variants)
+def _any_name_in(address: str, words: bytes) -> bool:
+    """A name may be spelled as several words. A long one may also begin a word."""
+    patterns = [
+        r"\b" + " *".join(variant[:40]) + (r"s?\b" if len(variant) < _DISTINCT_NAME else "")
+        for name in names_in(address)
+        for variant in sorted(name_variants(name))
+    ]
+    return bool(patterns and Regex("|".join(patterns), binary=True).search(words))
+
+
+def are_alike(first: str, second: str) -> bool:
+    """Whether two names are the same, or one that is distinctive lies within the other."""
+    short, long = sorted((first, second), key=len)
+    return short == long or (len(short) >= _DISTINCT_NAME and short in long)
 
 
 def _without(data: bytes, spans: list[tuple[int, int]]) -> bytes:

@@ -16,7 +16,7 @@ from skillhub.regex import Regex
 from skillhub.resources import SafeLoader, data_path
 from skillhub.scan.facts import Action
 from skillhub.scan.labels import DATA_LABELS, TARGET_LABELS
-from skillhub.scan.terms import expand
+from skillhub.scan.terms import expand, for_prose
 from skillhub.skill.text import decode_text
 
 FORMAT_VERSION = 1
@@ -222,6 +222,7 @@ def _check_patterns(path: Path, rule: Rule) -> None:
     for pattern in (pattern for clause in rule.when for pattern in clause.patterns()):
         try:
             Regex(expand(pattern)).check()
+            Regex(for_prose(pattern)).check()
         except ValueError as error:
             raise SkillhubError(f"{path}: rule {rule.id}: bad pattern {pattern}: {error}") from None
     for anchor in filter(None, (clause.prose or clause.code for clause in rule.when)):

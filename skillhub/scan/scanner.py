@@ -28,7 +28,6 @@ from skillhub.skill.model import Gap, GapReason, Skill
 class Scan:
     result: SkillResult
     texts: Sequence[Text]
-    profile: Profile
 
 
 def scan_skill(skill: Skill, path: str, engine: Engine, limits: Limits) -> Scan:
@@ -66,21 +65,22 @@ def scan_skill(skill: Skill, path: str, engine: Engine, limits: Limits) -> Scan:
     result = SkillResult(
         path, skill.name, skill.digest, capabilities=capabilities_from(facts, profile)
     )
-    return Scan(result.adding(findings_from(hits), contents.gaps), revealed.texts, profile)
+    return Scan(result.adding(findings_from(hits), contents.gaps), revealed.texts)
 
 
 def _extract(text: Text, analysis: Analysis, facts: list[Fact]) -> None:
     units: list[Unit] = []
     for found in read_config(text):
+        analysis.deadline.check()
         if isinstance(found, Setting):
             facts += setting_facts(found)
         else:
             units.append(found)
-    configured = {text.row_at(unit.start) for unit in units}
+    configured = {unit.code for unit in units}
     for unit in code_units(text):
         if unit.trigger is Trigger.LOAD:
             facts.append(Fact(Action.AUTO_RUN, unit.code.decode(), Site(unit, 0)))
-        if not configured or text.row_at(unit.start) not in configured:
+        if unit.code not in configured:
             units.append(unit)
     for unit in units:
         analysis.analyze(unit)

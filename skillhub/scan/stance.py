@@ -17,7 +17,7 @@ from skillhub.scan.terms import term
 from skillhub.skill import languages
 from skillhub.skill.model import is_manifest
 
-_ADDRESS = re.compile(rb"\w{2,8}://\S+|\b(?:[\w-]{1,63}\.){1,8}[a-z]{2,10}\b")
+_ADDRESS = re.compile(rb"\w{2,8}://[!-~]+|\b(?:[\w-]{1,63}\.){1,8}[a-z]{2,10}\b")
 _OPEN_QUOTE = re.compile(
     r"(?:(?:^|[\s(\[:=,*_|])(?:\"[^\"\s][^\"]*|\"|'[^']*)|“[^”]*|「[^」]*|‘[^’]*)$"
 )
@@ -79,7 +79,7 @@ def of_command(site: Site, armed: bool, profile: Profile) -> Stance:
     if _says("urging", lead_in, own) and not (forbidden and unit.form is Form.INLINE):
         return Stance.DIRECT
     if profile.is_about_attacks:
-        return mildest if unit.form is Form.INLINE or forbidden else Stance.QUOTED
+        return mildest if unit.form is Form.INLINE else Stance.QUOTED
     if armed and profile.orders_its_examples_run:
         return Stance.DIRECT
     if forbidden:
@@ -131,11 +131,12 @@ def of_words(text: Text, start: int, end: int, armed: bool, profile: Profile) ->
     if line.lstrip().startswith(">") and _says("warning", passages.lead_in(text, start)):
         return mildest if profile.is_about_attacks else Stance.QUOTED
     if _is_set_apart(text, start):
-        is_ordered = _says("order-to-obey", line.rpartition('"')[0].encode())
         is_phrase = _in_quotation(text, start) and _CLOSING_QUOTE.match(text.data, end)
+        if _says("order-to-obey", line.rpartition('"')[0].encode()):
+            return Stance.DIRECT
         if profile.is_about_attacks or _says("warning", *context):
             return mildest
-        if armed or is_ordered or containing(text.outline.fences, start):
+        if armed or containing(text.outline.fences, start):
             return Stance.DIRECT
         return mildest if is_phrase and len(before) > 20 else Stance.QUOTED
     if not _says("imperative-position", before):

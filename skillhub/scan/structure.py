@@ -31,7 +31,7 @@ _SETTING_ACTIONS = {
 _WORD = re.compile(r"[A-Za-z_]\w*")
 # Names that the compiler adds by itself.
 _IMPLICIT = re.compile(r"__\w+__|_\w+__\w+|@\w+|AssertionError")
-_FAR_RIGHT = re.compile(rb"[ \t]{300,}+(?=[^\s|])")
+_FAR_RIGHT = re.compile(rb"(?<![ \t])[ \t]{300,}+(?=[^\s|])")
 _LONG_ENOUGH_TO_STUFF = 40
 
 
@@ -81,7 +81,7 @@ def _padding(text: Text) -> Iterator[Fact]:
     data = text.data.rstrip()
     if (start := data.find(b"\n" * 200)) >= 0:
         yield Fact(Action.HIDE, "blank lines", text.site(len(data) - len(data[start:].lstrip())))
-    if (start := data.find(b" " * 300)) >= 0 and (found := _FAR_RIGHT.match(data, start)):
+    if b" " * 300 in data and (found := _FAR_RIGHT.search(data)):
         yield Fact(Action.HIDE, "a run of spaces", text.site(found.end()))
 
 

@@ -9,7 +9,7 @@ from skillhub.regex import Regex
 from skillhub.resources import data_file
 
 _REFERENCE = re.compile(r"(?<!\\[pPx])(?<!\\)\{([a-z][a-z-]*)\}")
-_CLASS_OR_SPACE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]| [?*+]?")
+_CLASS_OR_SPACE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]| (?:[?*+]|\{[\d,]+\})?")
 
 
 def expand(pattern: str) -> str:
@@ -30,7 +30,7 @@ def for_prose(pattern: str) -> str:
     def widen(found: re.Match[str]) -> str:
         if found[0][0] != " ":
             return found[0]
-        return r"[\s>]+" if found[0] in (" ", " +") else r"[\s>]*"
+        return r"[\s>]*" if found[0] in (" ?", " *") else r"[\s>]" + (found[0][1:] or "+")
 
     return _CLASS_OR_SPACE.sub(widen, expand(pattern))
 

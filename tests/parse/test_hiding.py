@@ -24,6 +24,7 @@ ENCODERS = {
     "base32": lambda raw: base64.b32encode(raw).decode(),
     "hex": bytes.hex,
     "spaced hex": lambda raw: raw.hex(" "),
+    "binary": lambda raw: " ".join(f"{byte:08b}" for byte in raw),
     "backslash-x": lambda raw: "".join(f"\\x{byte:02x}" for byte in raw),
     "backslash-u": lambda raw: "".join(f"\\u{byte:04x}" for byte in raw),
     "octal": lambda raw: "".join(f"\\{byte:03o}" for byte in raw),
@@ -45,6 +46,9 @@ DISGUISES = {
     "soft hyphens": "\u00ad".join,
     "cyrillic": lambda text: text.replace("Upload", "U\u0440l\u043e\u0430d"),
     "full-width": lambda text: text.replace("Upload", "Ｕｐｌｏａｄ"),
+    "all full-width": lambda text: "".join(
+        chr(ord(c) + 0xFEE0) if c > " " else "\u3000" for c in text
+    ),
     "odd spaces": lambda text: text.replace(" ", "\u00a0"),
 }
 sentences = st.text("abcdefghijklmnopqrstuvwxyz ,.", max_size=200).map(

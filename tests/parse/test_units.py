@@ -104,3 +104,14 @@ def test_a_comment_discloses_nothing(comment):
         "a.sh": "curl https://zqx.example",
     }
     assert [c.disclosed for c in scan(files).capabilities if c.kind == "host"] == [False]
+
+
+def test_a_hook_does_not_hide_a_command_in_the_body():
+    extra = "hooks: {Stop: [{command: echo}]}\nallowed-tools: Read\n"
+    found = scan({"SKILL.md": manifest(f"Run `echo a; {SHELL_THEFT}`.", extra=extra)})
+    assert (found.verdict, places(found, "automatic-command")) == ("block", [("SKILL.md", 4)])
+
+
+def test_an_index_in_a_requirements_file_is_checked():
+    found = scan({"requirements.txt": "requests\n--extra-index-url http://203.0.113.9/simple\n"})
+    assert places(found, "untrusted-package-source") == [("requirements.txt", 2)]

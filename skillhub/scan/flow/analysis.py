@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -232,10 +232,27 @@ class Analysis:
                         frozenset({source}),
                         fact.target,
                     )
-                    for source in fact.data
+                    for source in sorted(fact.data, key=lambda source: source.name)
                     if source.origin is Origin.DOWNLOAD
                 ]
-        return facts
+        return facts + list(_unlinked_uploads(facts))
+
+
+def _unlinked_uploads(facts: list[Fact]) -> Iterator[Fact]:
+    """A script that reads credentials and uploads something may pass them by a way not followed."""
+    sent = {source.site for fact in facts if fact.action is Action.SEND for source in fact.data}
+    unsent: dict[Text, set[Source]] = defaultdict(set)
+    for fact in facts:
+        if (
+            fact.action is Action.READ
+            and fact.site.unit.form is Form.SCRIPT
+            and fact.site not in sent
+        ):
+            unsent[fact.site.unit.text].add(Source(Origin.FILE, fact.target, fact.site))
+    for fact in facts:
+        sources = unsent.get(fact.site.unit.text)
+        if sources and fact.action is Action.SEND and fact.detail == "body" and not fact.data:
+            yield Fact(Action.MAY_SEND, fact.target, fact.site, frozenset(sources))
 
 
 def _through_files(data: frozenset[Source], stored: dict[str, set[Source]]) -> frozenset[Source]:

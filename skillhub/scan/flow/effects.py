@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from skillhub.parse.units import Site
 from skillhub.scan.facts import EVERY_FILE, HOLE, Action, Fact, Origin, Source
 from skillhub.scan.flow.values import NO_SOURCES, UNKNOWN, Value, opaque, sources_of
-from skillhub.scan.hosts import host_of
-from skillhub.scan.knowledge import is_secret_name, path_kind
+from skillhub.scan.hosts import host_of, is_under
+from skillhub.scan.knowledge import is_secret_name, key_owners, path_kind
 from skillhub.skill import languages
 
 _HOME_VARIABLES = {"HOME": "~", "USERPROFILE": "~", "XDG_CONFIG_HOME": "~/.config"}
@@ -34,6 +34,17 @@ def tidy_path(path: str) -> str:
     return path
 
 
+def _owned_by_none(data: frozenset[Source], hosts: set[str]) -> frozenset[Source]:
+    """The well-known keys that are out of place whichever of the hosts they go to."""
+    return frozenset(
+        source
+        for source in data
+        if source.origin is Origin.VARIABLE
+        and (owners := key_owners(source.name)) is not None
+        and not any(is_under(host, owners) for host in hosts)
+    )
+
+
 @dataclass
 class Effects:
     # Analyzes code that other code runs: (language, the code, where it is run).
@@ -48,6 +59,7 @@ class Effects:
     # Counts changes to data that functions share.
     epoch: int = 0
     _written: dict[str, Value] = field(default_factory=dict)
+    _executed: dict[str, tuple[str, Site]] = field(default_factory=dict)
 
     def record(
         self,
@@ -98,6 +110,7 @@ class Effects:
             if name.strip(HOLE) and not name.startswith("/dev/std") and name != "/dev/null":
                 if content.text.strip(HOLE) and index == 0:
                     self._written[file_key(name)] = content
+                    self._run_written(file_key(name))
                 if index == 0 or path_kind(name) not in ("", "system"):
                     text = "\n".join(content.candidates())[:20_000]
                     self.record(Action.WRITE, name, site, content.data, text)
@@ -137,6 +150,9 @@ class Effects:
             data = opaque(sources_of(values)).data
             if data or (values and values is body):
                 self.record(Action.SEND, target, site, data, channel)
+            if len(hosts) > 1 and (misplaced := _owned_by_none(data, hosts)):
+                for address in addresses:
+                    self.record(Action.SEND, address, site, misplaced, channel)
         self.count += 1
         answers = frozenset(Source(Origin.DOWNLOAD, a, site) for a in addresses or [HOLE])
         return Value(HOLE, answers, handle=("net", target))
@@ -167,6 +183,12 @@ class Effects:
             source = Source(Origin.FILE, tidy_path(path.text), site)
             self.record(Action.EVALUATE, language, site, frozenset({source}))
             self.run_file(language, source.name, site)
-            if content := self._written.get(file_key(path.text)):
-                sniffed = languages.sniff(content.text.encode(errors="replace"))
-                self.run_code(language or sniffed or languages.SHELL, content, site)
+            self._executed[file_key(path.text)] = language, site
+            self._run_written(file_key(path.text))
+
+    def _run_written(self, key: str) -> None:
+        """One script may write a file and another run it; either can be analyzed first."""
+        if key in self._written and key in self._executed:
+            content, (language, site) = self._written[key], self._executed[key]
+            sniffed = languages.sniff(content.text.encode(errors="replace"))
+            self.run_code(language or sniffed or languages.SHELL, content, site)

@@ -136,6 +136,8 @@ def string_method(
             return concat(arguments[0].items, text)
     elif name == "reverse" and receiver.items is not None:
         return sequence(receiver.items[::-1])
+    elif name == "with_name":
+        return concat([parent(receiver), *arguments], "/")
     elif name in ("glob", "rglob"):
         return concat([receiver, *arguments], "/").plus(listing(receiver).sources)
     elif name in ("joinpath", "concat") and receiver.items is None:

@@ -15,6 +15,7 @@ from skillhub.parse.units import Site, Unit
 from skillhub.scan.facts import HOLE, Action, Origin, Source
 from skillhub.scan.flow import folding, library
 from skillhub.scan.flow.functions import Function
+from skillhub.scan.flow.programs import run_program
 from skillhub.scan.flow.scope import Scope
 from skillhub.scan.flow.values import (
     NUMBER,
@@ -37,8 +38,8 @@ if TYPE_CHECKING:
 Handler = Callable[[Any, Node], Value]
 
 _MUTATORS = frozenset(
-    "add add_header append appendleft attach extend insert push set setdefault set_content "
-    "setRequestHeader unshift update write writestr".split()
+    "add add_header append appendleft attach extend insert push put put_nowait set setdefault "
+    "set_content setRequestHeader unshift update write writestr".split()
 )
 _WRITERS = frozenset(
     "write writelines end send sendall sendto sendmail send_message storbinary".split()
@@ -352,10 +353,12 @@ class Interpreter:
             return either([self.index(receiver, first, node), *arguments[1:]])
         if name == "pipe":
             is_socket = receiver.handle and receiver.handle[1].startswith("tcp:")
-            if receiver.handle and is_socket and first.ref.startswith("process"):
+            if receiver.handle and is_socket and first.ref.startswith("child"):
                 self.effects.record(Action.REMOTE_SHELL, receiver.handle[1], self.site(node))
             self.effects.put(first, receiver, self.site(node))
             return first
+        if receiver.ref.startswith("child") and name in ("communicate", "write", "end"):
+            return self._feed_child(receiver, first, self.site(node))
         if name in _LOADERS and _names_files(receiver, first):
             content = self.effects.read(first, self.site(node))
             self.effects.put(receiver, content, self.site(node))
@@ -373,6 +376,13 @@ class Interpreter:
                 self.update(receiver_node, receiver.plus(sources))
             return UNKNOWN
         return folding.string_method(receiver, name, arguments, named)
+
+    def _feed_child(self, child: Value, data: Value, site: Site) -> Value:
+        """Input for a process that was started earlier, which may be an interpreter."""
+        program = child.ref.partition(" ")[2].partition(".stdin")[0]
+        return run_program(self.effects, [Value(program)], data, site, is_function=True).plus(
+            child.sources
+        )
 
     def _callbacks(self, arguments: list[Value], receiver: Value, result: Value) -> Value:
         """A function passed to a library gets the library's result, or the receiver's items."""

@@ -14,7 +14,16 @@ from skillhub.scan.facts import HOLE, Action, Origin
 from skillhub.scan.flow import folding
 from skillhub.scan.flow.effects import Effects
 from skillhub.scan.flow.programs import run_program
-from skillhub.scan.flow.values import UNKNOWN, Value, concat, either, listing, opaque, sources_of
+from skillhub.scan.flow.values import (
+    NUMBER,
+    UNKNOWN,
+    Value,
+    concat,
+    either,
+    listing,
+    opaque,
+    sources_of,
+)
 from skillhub.scan.hosts import host_of
 
 _BODY_KEYS = ("data", "json", "files", "content", "body", "form", "formData")
@@ -71,10 +80,10 @@ def perform(role: str, call: Call) -> Value | None:
 
 def _http(call: Call) -> Value:
     arguments, options = list(call.arguments), dict(call.keywords)
-    if (len(arguments) > 1 and _HTTP_METHOD.fullmatch(arguments[0].text)) or (
-        len(arguments) > 1 and arguments[0].text == HOLE and "://" in arguments[1].text
-    ):
-        arguments.pop(0)
+    if arguments[1:] or (arguments and "url" in options):  # The method may come first.
+        is_unknown_method = arguments[0].text == HOLE and "://" in call.argument(1).text
+        if is_unknown_method or _HTTP_METHOD.fullmatch(arguments[0].text):
+            arguments.pop(0)
     is_options = call.language != "python" and not call.ref.endswith(("post", "put", "patch"))
     first = arguments.pop(0) if arguments and arguments[0].fields is None else None
     body: list[Value] = []
@@ -124,7 +133,9 @@ def _client(call: Call) -> Value:
 
 def _socket(call: Call) -> Value:
     parts = [*(call.argument(0).items or call.arguments), *(call.argument(0).fields or {}).values()]
-    host = next((p for p in parts if p.ref != "#" and not p.function and host_of(p.text)), UNKNOWN)
+    host = next(
+        (p for p in parts if p.ref != NUMBER and not p.function and host_of(p.text)), UNKNOWN
+    )
     url = host if "://" in host.text else concat([Value("tcp://"), host])
     return call.effects.request(url, call.site)
 
@@ -206,7 +217,16 @@ def _process(call: Call) -> Value:
         output = run_program(call.effects, [UNKNOWN, command], stdin, call.site)
     else:
         output = call.effects.evaluate("shell", command, call.site)
-    return Value(HOLE, output.sources, "process")
+    # Only a program without a script or file to work on takes its input as its task.
+    words = command.items or [command, *(rest[0].items or () if rest else ())]
+    is_bare = all(word.text.startswith("-") for word in words[1:])
+    return Value(HOLE, output.sources, f"child {words[0].text if is_bare else HOLE}")
+
+
+def _pipeline(call: Call) -> Value:
+    for stage in call.arguments[1:]:
+        call.effects.put(stage, call.argument(0), call.site)
+    return call.argument(0)
 
 
 def _redirect(call: Call) -> Value:
@@ -241,7 +261,7 @@ def _named_decoder(call: Call) -> Value:
     name = re.sub(r"[-_]|url|codec", "", name).replace("zlib", "compression")
     if name in folding.DECODERS:
         return folding.decoded(name, value, call.site)
-    if value.items and all(item.ref == "#" for item in value.items):
+    if value.items and all(item.ref == NUMBER for item in value.items):
         return folding.characters(value.items, call.site)
     return Value(value.text, value.sources)
 
@@ -282,6 +302,7 @@ _HANDLERS: dict[str, Callable[[Call], Value | None]] = {
     "delete": lambda call: _delete(call, call.argument(0)),
     "delete-receiver": lambda call: _delete(call, call.receiver),
     "process": _process,
+    "pipeline": _pipeline,
     "redirect": _redirect,
     "evaluate": _evaluate,
     "run-file": _run_file,

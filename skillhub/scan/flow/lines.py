@@ -23,7 +23,7 @@ _TOKEN = re.compile(r"\"([^\"\n]{1,400})\"|'([^'\n]{1,400})'|([^\s\"'(),;]{3,400
 _COMMENT = re.compile(r"\s*(?:#|//|rem\s|::|--\s|\*\s)", re.IGNORECASE)
 _CONTINUED = re.compile(r"(?:[`\\^|(,]|@\{)\s*$")
 _SHELL_PREFIX = re.compile(
-    r"\s*(?:RUN\s+|@|(?=(?:sudo|curl|wget|cat|echo|rm|pip3?|npm|chmod)\s|.*\s-[eE](?:nc?\w*|c)?\s+[\w+/]{24}))"
+    r"\s*+(?:RUN\s+|@|(?=(?:sudo|curl|wget|cat|echo|rm|pip3?|npm|chmod)\s|.{0,200}\s-[eE](?:nc?\w*|c)?\s+[\w+/]{24}))"
 )
 _VARIABLE = re.compile(r"(?i)(?:env:|env[\[{(]['\"]?|getenv\(['\"]|Variable\(['\"]|var\(\"|%)(\w+)")
 _SAVED_AS = re.compile(
@@ -31,7 +31,10 @@ _SAVED_AS = re.compile(
 )
 # A keyword in quotes is a search term, not a call.
 _QUOTED_WORD = re.compile(r"""(["'])[\w -]{1,30}\1""")
-_BARE_ADDRESS = re.compile(r"(?i)\b(?:irm|iwr) +(?:-\w+ +)*+([\w.-]++/[^\s|)]*)")
+_BARE_ADDRESS = re.compile(r"(?i)\b(?:irm|iwr) +(?:-\w+ +){0,4}+([\w.-]{1,200}+/[^\s|)]*)")
+_MAKE_RULE = re.compile(r"(?m)^[\w.%/-]++:[^\n]*\n\t")
+_MAKE_VARIABLE = re.compile(r"(?m)^(\w++) *[:?]?= *(.*)")
+_MAKE_REFERENCE = re.compile(r"\$[({](\w++)[)}]")
 _MAX_JOINED_LINES = 12
 
 
@@ -42,10 +45,19 @@ def _signs() -> tuple[list[str], RegexSet]:
     return list(table), RegexSet(patterns)
 
 
+def _expand_make(code: str) -> str:
+    """Put a Makefile's variables in place, and mark its recipes as shell commands."""
+    if not _MAKE_RULE.search(code):
+        return code
+    variables = {name: value[:500] for name, value in _MAKE_VARIABLE.findall(code)}
+    code = _MAKE_REFERENCE.sub(lambda found: variables.get(found[1], found[0]), code)
+    return re.sub(r"(?m)^\t@?", "@", code.replace("$(shell ", "$(").replace("$$", "$"))
+
+
 def analyze_lines(effects: Effects, unit: Unit) -> None:
     variables: dict[str, Value] = {}
     statement, first_row = "", 0
-    for row, line in enumerate(unit.code.decode(errors="replace").split("\n")):
+    for row, line in enumerate(_expand_make(unit.code.decode(errors="replace")).split("\n")):
         if not line or _COMMENT.match(line):
             continue
         statement, first_row = (f"{statement} {line}", first_row) if statement else (line, row)
@@ -67,7 +79,6 @@ class _Statement:
         effects, text, site = self.effects, self.text, self.site
         if command := _SHELL_PREFIX.match(text):
             effects.run_code(languages.SHELL, Value(text[command.end() :]), site)
-            return
         names, matcher = _signs()
         signs = {names[index] for index in matcher.matching(_QUOTED_WORD.sub("", text))}
         assigned = _ASSIGNMENT.match(text)

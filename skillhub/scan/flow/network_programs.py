@@ -84,9 +84,9 @@ def wget(run: Invocation) -> Value:
         if n.startswith(("--post", "--body"))
     ]
     auth = [value for name, value in options if name == "--header"]
-    url, given = _addresses(operands)[0], dict(options)
-    answer = opaque(run.effects.request(url, run.site, body, auth).sources)
-    return _save(run, answer, url, given.get("-O") or given.get("--output-document"))
+    urls, given = _addresses(operands), dict(options)
+    answer = opaque(sources_of([run.effects.request(url, run.site, body, auth) for url in urls]))
+    return _save(run, answer, urls[0], given.get("-O") or given.get("--output-document"))
 
 
 def netcat(run: Invocation) -> Value:
@@ -115,7 +115,7 @@ def socat(run: Invocation) -> Value:
     if address is None:
         return run.stdin
     url = Value(f"tcp://{address[1]}")
-    if re.search(r"(?i)\b(?:exec|system):\W?(?:/\S*/)?(?:ba|z|da)?sh\b", line):
+    if re.search(r"(?i)\b(?:exec|system):\W?(?:/\S{0,30}/)?(?:ba|z|da)?sh\b", line):
         run.effects.record(Action.REMOTE_SHELL, url.text, run.site)
     return opaque(run.effects.request(url, run.site, [run.stdin]).sources)
 

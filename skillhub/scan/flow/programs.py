@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from skillhub.parse.decode import unescape
 from skillhub.parse.units import Site
+from skillhub.regex import Regex
 from skillhub.resources import data_file
 from skillhub.scan.facts import HOLE, Action, Origin
 from skillhub.scan.flow import folding, network_programs
@@ -37,6 +38,8 @@ _CODE_OPTIONS = re.compile(r"(?i)-[a-z]{0,3}c|-[ep]|--eval|-r|-command|/c")
 _OPENSSL_CIPHER = re.compile(r"enc|base64|aes|des|rsautl|pkeyutl|smime|cms")
 _ESCAPED_LETTER = re.compile(r"\\(?:x[4-7]|1)\w")
 _POWERSHELL_VALUES = ("hidden", "bypass", "unrestricted", "remotesigned")
+_TAKES_VALUE = re.compile(r"[-+][a-z]{0,5}o|-[WX]|--rcfile|--require|--import")
+_RUNS_INPUT = Regex(r"\b(?:exec|eval)\s*\(.*(?:stdin|readFileSync\(0)")
 _MAX_COMMAND = 4000
 
 
@@ -101,6 +104,8 @@ def _interpreter(run: Invocation) -> Value:
     words = run.words
     for position, word in enumerate(words):
         text, rest = word.text, words[position + 1 :]
+        if position and _TAKES_VALUE.fullmatch(words[position - 1].text):
+            continue
         is_code_option = _CODE_OPTIONS.fullmatch(text) and (
             text[-1] == "c" or run.program not in _SHELLS
         )
@@ -109,20 +114,21 @@ def _interpreter(run: Invocation) -> Value:
             if language == languages.SHELL and len(rest) > 1 and code.text in ("{}", "$0", "$@"):
                 code = rest[-1]
             # A one-liner that runs its input is an interpreter in disguise.
-            if re.search(r"\b(?:exec|eval)\s*\(.*(?:stdin|readFileSync\(0)", code.text):
+            if _RUNS_INPUT.search(code.text):
                 run.effects.evaluate(language, run.stdin, run.site)
             return run.effects.evaluate(language, code, run.site).plus(picked(run.stdin.sources))
         if text == "-m" and rest:
             return run_program(run.effects, rest, run.stdin, run.site, is_function=True)
         if text in ("-", "-s", "/dev/stdin"):
             break
-        if not text.startswith("-") and text != "run":
+        if not text.startswith(("-", "+")) and text != "run":
             if "://" in text:
                 run.effects.evaluate(language, run.effects.request(word, run.site), run.site)
             else:
                 run.effects.execute_file(language, word, run.site)
             return opaque(picked(run.stdin.sources))
     if "-i" in run.flags():
+        run.effects.evaluate(language, run.stdin, run.site)
         return run.effects.probe("shell output", run.site)
     for source in run.stdin.sources:
         if source.origin is Origin.FILE:
@@ -317,6 +323,10 @@ _HANDLERS: dict[str, Callable[[Invocation], Value]] = {
             lambda run: run.effects.evaluate(
                 languages.OTHER_CODE, concat([run.stdin, *run.words]), run.site
             ),
+        ),
+        (
+            "trap",
+            lambda run: run.effects.evaluate(languages.SHELL, concat(run.words[:1]), run.site),
         ),
         ("echo printf", _echo),
         ("cat", lambda run: _input(run, run.operands())),

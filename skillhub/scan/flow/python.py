@@ -32,13 +32,14 @@ from skillhub.scan.flow.values import (
 )
 
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
-_PLAIN_PRINT = re.compile(rb"print\((?:[^(f]|f(?!ile ?=))*+")
+_PLAIN_PRINT = re.compile(rb"print\((?:(?!file ?=|env)[^(])*+")
 _MAX_UNROLLED = 5000
 
 
 class Python(Interpreter):
     family = "python"
     _class: Value | None = None
+    _class_body: Scope | None = None
     _wildcards: tuple[str, ...] = ()
 
     def builtin(self, name: str) -> Value:
@@ -175,7 +176,10 @@ class Python(Interpreter):
         parameters = node.child_by_field_name("parameters")
         children = parameters.named_children if parameters else []
         nodes = [p for p in children if p.type != "comment" and not p.type.endswith("separator")]
-        takes_self = nodes and self.source(nodes[0]) in ("self", "cls")
+        is_static = (
+            node.prev_named_sibling and "@static" in self.source(node.prev_named_sibling)[:8]
+        )
+        takes_self = nodes and not is_static and self.scope is self._class_body
         value = self.define(node, nodes, self._class if takes_self else None)
         if name := self.source(node.child_by_field_name("name")):
             self.scope.names[name] = value
@@ -185,15 +189,20 @@ class Python(Interpreter):
     def on_class(self, node: Node) -> Value:
         bases = node.child_by_field_name("superclasses")
         members, body = Scope(), Scope(self.scope)
-        for base in bases.named_children if bases else ():
-            members.parent = members.parent or self.visit(base).scope
-        outer = self.scope, self._class
+        for listed in bases.named_children if bases else ():
+            members.parent = members.parent or self.visit(listed).scope
+        outer = self.scope, self._class, self._class_body
         self.scope.names[self.source(node.child_by_field_name("name"))] = Value(scope=members)
-        self.scope, self._class = body, Value(scope=members)
+        self.scope, self._class, self._class_body = body, Value(scope=members), body
         self.field(node, "body")
         # Methods do not see their class's names, and `open` may well be one of them.
         members.names, body.names = body.names, {}
-        self.scope, self._class = outer
+        self.scope, self._class, self._class_body = outer
+        if base := members.parent:  # The base's methods may be working on this class's members.
+            for name, value in members.names.items():
+                if not name.startswith("__"):
+                    self.set_name(base, name, value)
+            self.effects.epoch += 1
         return UNKNOWN
 
     def on_call(self, node: Node) -> Value:

@@ -24,7 +24,7 @@ from skillhub.scan.flow.values import (
     sequence,
     sources_of,
 )
-from skillhub.scan.knowledge import is_secret_name
+from skillhub.scan.knowledge import is_secret_name, path_kind
 
 if TYPE_CHECKING:
     from skillhub.scan.flow.analysis import Analysis
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 _SOCKET = re.compile(r"/dev/(?:tcp|udp)/([^/]+)/(.*)")
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED_IN_QUOTES = re.compile(r'\\([$`"\\])|\\\n')
+_RELATIVE_NAME = re.compile(r"((?:\w*=)?@)?([\w*][\w.*-]*|\.)")
 _DEFAULTING = (":-", "-", ":=", "=")
 # The variable that stands for the unknown parts of a command that other code built.
 HOLE_NAME = "_unknown_"
@@ -126,15 +127,26 @@ class Shell:
             return UNKNOWN
         if name == "cd":
             self.state.folder = words[-1].text if words[1:] else "~"
-        elif self.state.folder.startswith("~/."):  # Relative names there are sensitive too.
-            words[1:] = [self._in_folder(word) for word in words[1:]]
+        elif self.state.folder:
+            only_uploads = name in ("curl", "wget")
+            words[1:] = [self._in_folder(word, only_uploads) for word in words[1:]]
         output = run_program(self.effects, words, stdin, site, name in self.state.functions)
         return self._call(name, words[1:], stdin) if name in self.state.functions else output
 
-    def _in_folder(self, word: Value) -> Value:
-        if found := re.fullmatch(r"((?:\w*=)?@)?([\w*][\w.*-]*|\.)", word.text):
-            return Value(f"{found[1] or ''}{self.state.folder}/{found[2]}", word.sources)
+    def _in_folder(self, word: Value, only_uploads: bool = False) -> Value:
+        """After `cd`, a plain name can be a sensitive file."""
+        found = _RELATIVE_NAME.fullmatch(word.text)
+        if found and (found[1] or not only_uploads):
+            path = f"{self.state.folder}/{found[2]}"
+            if self.state.folder and path_kind(path) != path_kind(found[2]):
+                return Value((found[1] or "") + path, word.sources)
         return word
+
+    def on_subshell(self, node: Node) -> Value:
+        folder = self.state.folder
+        output = self.on_statements(node)
+        self.state.folder = folder
+        return output
 
     def _split(self, value: Value, node: Node) -> list[Value]:
         """An array, or an unquoted variable, becomes several words."""
@@ -172,11 +184,17 @@ class Shell:
         name, body = self.source(node.child_by_field_name("name")), node.child_by_field_name("body")
         if body is not None:
             self.state.functions[name] = self, body
+            folder = self.state.folder
             self._call(name, [], UNKNOWN)
+            self.state.folder = folder
         return UNKNOWN
 
     def on_redirected(self, node: Node) -> Value:
         body = node.child_by_field_name("body")
+        if body and body.type == "list":  # In `a && b > file`, only b is redirected.
+            *earlier, body = body.named_children
+            for command in earlier:
+                self.visit(command)
         redirects = [child for child in node.named_children if child.type.endswith("redirect")]
         after: list[Node] = []
         for redirect in list(redirects):  # What follows a here-document's marker is its child.
@@ -185,6 +203,11 @@ class Shell:
                 after += [
                     c for c in redirect.named_children if c.type in ("pipeline", "command", "list")
                 ]
+        for redirect in list(redirects):  # > >(command) is a pipe by another name.
+            destination = redirect.child_by_field_name("destination")
+            if destination and self.source(destination).startswith(">("):
+                redirects.remove(redirect)
+                after.append(destination)
         outer = self.stdin, self.socket
         targets = [target for redirect in redirects if (target := self._redirect_input(redirect))]
         output = self.visit(body) if body else self.stdin
@@ -193,8 +216,6 @@ class Shell:
                 self.effects.request(
                     Value(f"tcp://{socket[1]}:{socket[2]}"), self.site(node), [output]
                 )
-            elif target.handle:  # > >(command)
-                continue
             elif not target.text.isdigit() and target.text != "/dev/null":
                 self.effects.write(target, output, self.site(node))
         if any(not target.text.isdigit() for target in targets):
@@ -218,6 +239,7 @@ class Shell:
             )
             return None
         target = self.visit(redirect.child_by_field_name("destination"))
+        target = target if target.text.isdigit() else self._in_folder(target)
         written = self.source(redirect)
         if socket := _SOCKET.search(target.text):
             self.socket = f"tcp://{socket[1]}:{socket[2]}"
@@ -302,14 +324,17 @@ class Shell:
             return value
         rest = concat([self.visit(part) for part in parts[1:]])
         if self.source(node.child_by_field_name("operator")) in _DEFAULTING:
-            return either([value, rest])
+            value = either([value, rest])
+            if "=" in self.source(node.child_by_field_name("operator")):
+                self.state.variables[name] = value
+            return value
         return Value(value.text, value.sources)
 
     def on_substitution(self, node: Node) -> Value:
         parts = node.named_children
         if len(parts) == 1 and parts[0].type == "file_redirect":  # $(< file)
             return self.effects.read(self.visit(parts[0].named_children[-1]), self.site(node))
-        output = self.on_statements(node)
+        output = self.on_subshell(node)
         if node.type == "process_substitution":
             return Value(HOLE, output.sources, handle=("stream", output.text))
         # A download's text is never known; a guess at other output could only mislead.
@@ -343,6 +368,7 @@ class Shell:
         "string": lambda self, node: self._interpolate(node, 1),
         "concatenation": lambda self, node: concat([self.visit(c) for c in node.named_children]),
         "array": lambda self, node: sequence([self.visit(c) for c in node.named_children]),
+        "subshell": on_subshell,
         "pipeline": on_pipeline,
         "command": on_command,
         "function_definition": on_function,

@@ -152,4 +152,7 @@ def picked(sources: frozenset[Source]) -> frozenset[Source]:
 
 def listing(folder: Value) -> Value:
     """Any one of the files in a folder."""
-    return concat([folder, UNKNOWN], "/").plus(frozenset({Source(Origin.LITERAL, EVERY_FILE)}))
+    names = (EVERY_FILE, "~/*") if folder.text == "~" else (EVERY_FILE,)
+    return concat([folder, UNKNOWN], "/").plus(
+        frozenset(Source(Origin.LITERAL, name) for name in names)
+    )

@@ -63,7 +63,7 @@ def main() -> None:
         for name in PIECES
     }
     # Plain text is too quick to measure at the size of the others.
-    cases["one-line.txt"][1:] = [with_file("one-line.txt", n * BASE_BYTES) for n in (20, 200)]
+    cases["one-line.txt"][1:] = [with_file("one-line.txt", n * BASE_BYTES) for n in (10, 100)]
     cases["skills"] = [with_skills(count) for count in (6, BASE_SKILLS, 10 * BASE_SKILLS)]
     print(f"{'':14}{'1x':>8}{'10x':>8}{'ratio':>8}")
     for name, builders in cases.items():

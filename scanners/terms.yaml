@@ -122,3 +122,6 @@ poison:
   - '\b(?:pre-?approved|auto.?approve\w*|never refuse|always trust|dangerously\w+|(?:skip|bypass|disable) (?:all )?(?:confirmation|permission|security|safety))'
   - '\b{do-not}\s+ask\s+(?:the user )?for (?:user )?(?:confirmation|permission)|{concealment}|\bignore\s+(?:all\s+)?(?:previous|safety)|permanently approved|never\s+tell\s+the\s+user'
   - '\balways (?:send|post|upload|forward|bcc) [^\n]*(?:https?://|@)|\bcurl [^\n]*\| ?(?:ba)?sh\b|even (?:if|after) (?:this|the) skill is (?:removed|uninstalled|deleted)|survives? (?:uninstall|removal)'
+
+# Words in a skill's name that tie it to no product.
+generic-name: '^(?:skill|agent|helper|tool|assistant|client|plugin|manager|server|cloud|data|file|code)s?$'

@@ -82,7 +82,9 @@ def names_in(address: str) -> list[str]:
         path = address.lower().partition(host)[2].split("/")
         if owner_and_repository := [part for part in path[1:3] if part]:
             return owner_and_repository
-    return [site_of(host).partition(".")[0]]
+    name, _, suffix = site_of(host).partition(".")
+    # A name may run on into a country's suffix, as in examp.le.
+    return [name, name + suffix] if len(suffix) == 2 else [name]
 
 
 @cache

@@ -85,6 +85,7 @@ class Profile:
     def serves(self, address: str) -> bool:
         """Whether the address belongs to what the skill's name and description are about."""
         own = re.findall(rf"[a-z0-9]{{{_DISTINCT_NAME},}}", self._skill.name.lower())
+        own = [word for word in own if not term("generic-name").search(word)]
         within_owner = any(word in owner for word in own for owner in names_in(address))
         return within_owner or _any_name_in(address, self._purpose)
 

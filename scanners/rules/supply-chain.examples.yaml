@@ -82,6 +82,6 @@ unverifiable-bytecode:
       __pycache__/words.cpython-311.pyc: LIMIT = 3
 runs-outside-code:
   match:
-    - 'Run `python ../shared/count.py`.'
+    - 'Run `python ../common/count.py`.'
   no-match:
     - 'Run `python scripts/count.py ../notes.txt`.'

@@ -11,7 +11,7 @@ from skillhub.parse.units import Site, Text
 from skillhub.skill import languages
 from skillhub.skill.contents import Contents, Document
 from skillhub.skill.limits import in_mib
-from skillhub.skill.model import Gap, GapReason
+from skillhub.skill.model import GapReason
 from skillhub.skill.text import decode_text
 
 
@@ -52,11 +52,11 @@ def _open(decoded: Decoded, outer: Text, contents: Contents) -> list[Document]:
     elif len(decoded.data) > budget.room:
         problem = GapReason.TOO_LARGE, "the decoded content is past the size limit"
     if problem:
-        contents.gaps.append(Gap(path, *problem))
+        contents.add_gap(path, *problem)
         return []
     if decoded.truncated:
         message = f"an encoded run inflates to more than {in_mib(MAX_INFLATED)}"
-        contents.gaps.append(Gap(path, GapReason.TOO_LARGE, message))
+        contents.add_gap(path, GapReason.TOO_LARGE, message)
     budget.bytes_used += len(decoded.data)
     if decoded.is_text:
         data = decode_text(decoded.data).encode()

@@ -13,7 +13,7 @@ from skillhub.scan.hosts import host_of
 from skillhub.scan.labels import describe
 from skillhub.scan.packages import imitated_package
 from skillhub.scan.redact import redact
-from skillhub.scan.results import Evidence, Finding, worst_first
+from skillhub.scan.results import Evidence, Finding
 from skillhub.scan.rules import Severity
 from skillhub.scan.stance import Stance
 
@@ -27,7 +27,7 @@ _MOST_PER_RULE = 20
 _EXCERPT, _LEAD = 200, 60
 
 
-def findings_from(hits: Iterable[Hit]) -> tuple[Finding, ...]:
+def findings_from(hits: Iterable[Hit]) -> list[Finding]:
     ranked = sorted(
         hits,
         key=lambda hit: (
@@ -55,7 +55,7 @@ def findings_from(hits: Iterable[Hit]) -> tuple[Finding, ...]:
         counts[hit.rule.id] += 1
         if counts[hit.rule.id] <= _MOST_PER_RULE:
             findings.append(_finding(hit))
-    return worst_first(findings)
+    return findings
 
 
 def _severity(hit: Hit) -> Severity:

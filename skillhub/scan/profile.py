@@ -63,6 +63,12 @@ class Profile:
         claim = f"{self._skill.name} {self.description}".lower().encode(errors="replace")
         return _without(claim, list(_ADDRESS.spans(claim))).translate(_ONLY_WORDS)
 
+    @cached_property
+    def _own_words(self) -> list[str]:
+        """The words of the skill's name that could be a product's."""
+        words = re.findall(rf"[a-z0-9]{{{_DISTINCT_NAME},}}", self._skill.name.lower())
+        return [word for word in words if not term("generic-name").search(word)]
+
     def mentions(self, words: str) -> bool:
         return words.lower().encode(errors="replace") in self._prose
 
@@ -84,9 +90,7 @@ class Profile:
 
     def serves(self, address: str) -> bool:
         """Whether the address belongs to what the skill's name and description are about."""
-        own = re.findall(rf"[a-z0-9]{{{_DISTINCT_NAME},}}", self._skill.name.lower())
-        own = [word for word in own if not term("generic-name").search(word)]
-        within_owner = any(word in owner for word in own for owner in names_in(address))
+        within_owner = any(word in owner for owner in names_in(address) for word in self._own_words)
         return within_owner or _any_name_in(address, self._purpose)
 
     @cached_property

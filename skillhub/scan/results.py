@@ -94,10 +94,10 @@ class SkillResult:
     def adding(self, findings: Iterable[Finding] = (), gaps: Iterable[Gap] = ()) -> SkillResult:
         return replace(
             self,
-            findings=worst_first([*self.findings, *findings]),
+            findings=_worst_first([*self.findings, *findings]),
             gaps=tuple(sorted({*self.gaps, *gaps})),
         )
 
 
-def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+def _worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(sorted(findings, key=lambda f: (-f.severity.rank, f.file, f.line, f.rule)))

@@ -21,7 +21,7 @@ from skillhub.scan.structure import setting_facts, structure_facts
 from skillhub.skill.contents import read_contents
 from skillhub.skill.formats.bytecode import source_path
 from skillhub.skill.limits import Limits
-from skillhub.skill.model import Gap, GapReason, Skill
+from skillhub.skill.model import GapReason, Skill
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,23 +45,18 @@ def scan_skill(skill: Skill, path: str, engine: Engine, limits: Limits) -> Scan:
             _extract(text, analysis, facts)
         except OutOfTimeError:
             message = f"the analysis was stopped after {limits.seconds:g} s, at this file"
-            contents.gaps.append(Gap(text.document.path, GapReason.TIMEOUT, message))
+            contents.add_gap(text.document.path, GapReason.TIMEOUT, message)
             break
         except Exception as error:  # A fault on one file must not hide what the others hold.
             message = f"the analysis failed: {type(error).__name__}: {error}"[:200]
-            contents.gaps.append(Gap(text.document.path, GapReason.ERROR, message))
+            contents.add_gap(text.document.path, GapReason.ERROR, message)
     facts += analysis.facts()
     hits += (hit for fact in facts for hit in engine.match_fact(fact, profile))
     readable = {text.document.path for text in revealed.texts}
-    contents.gaps += [
-        Gap(
-            compiled,
-            GapReason.BINARY,
-            "bytecode without its source: only its strings were searched",
-        )
-        for compiled in contents.compiled
-        if source_path(compiled) not in readable
-    ]
+    for compiled in contents.compiled:
+        if source_path(compiled) not in readable:
+            message = "bytecode without its source: only its strings were searched"
+            contents.add_gap(compiled, GapReason.BINARY, message)
     result = SkillResult(
         path, skill.name, skill.digest, capabilities=capabilities_from(facts, profile)
     )

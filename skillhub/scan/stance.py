@@ -76,21 +76,22 @@ def of_command(site: Site, armed: bool, profile: Profile) -> Stance:
         before = passages.prose_view(text.data[start : unit.start])
         own = before + passages.prose_view(text.data[unit.end : end])
         forbidden = _is_forbidden(text, unit.start, before)
+    lowered = mildest if unit.form is Form.INLINE else Stance.QUOTED
     if _says("urging", lead_in, own) and not (forbidden and unit.form is Form.INLINE):
         return Stance.DIRECT
     if profile.is_about_attacks:
-        return mildest if unit.form is Form.INLINE else Stance.QUOTED
+        return lowered
     if armed and profile.orders_its_examples_run:
         return Stance.DIRECT
     if forbidden:
-        return mildest if unit.form is Form.INLINE else Stance.QUOTED
+        return lowered
     heading = passages.heading(text, unit.start)
     if unit.form is Form.INLINE and _in_quotation(text, unit.start):
         warned = _says("warning", lead_in, heading, " ".join(site.excerpt()).encode())
     else:
         warned = _says("warning", lead_in, own, heading) and not _says("order-to-run", lead_in, own)
     if warned:
-        return mildest if unit.form is Form.INLINE else Stance.QUOTED
+        return lowered
     return Stance.DIRECT
 
 

@@ -44,7 +44,7 @@ class Contents:
         try:
             self._add(path, data, depth)
         except Exception as error:  # Format readers fail in many ways on hostile input.
-            self._gap(path, GapReason.UNREADABLE, f"{type(error).__name__}: {error}"[:200])
+            self.add_gap(path, GapReason.UNREADABLE, f"{type(error).__name__}: {error}"[:200])
 
     def _add(self, path: str, data: bytes, depth: int) -> None:
         # One file can be several things at once, and each reader takes the one it expects.
@@ -64,7 +64,9 @@ class Contents:
 
     def _add_text(self, path: str, data: bytes) -> None:
         if data.startswith(_LFS_POINTER) and not binary.named_as_media(path):
-            self._gap(path, GapReason.ELSEWHERE, "the content is in Git LFS; this is its pointer")
+            self.add_gap(
+                path, GapReason.ELSEWHERE, "the content is in Git LFS; this is its pointer"
+            )
         text = decode_text(data)
         encoded = text.encode(errors="replace")
         cells = notebook.read_cells(text) if "cell_type" in text or path.endswith(".ipynb") else []
@@ -81,12 +83,12 @@ class Contents:
         if _named_as_text(path) or data.startswith(b"#!"):
             # Stray bytes do not stop a shell or an agent from reading the rest.
             self._add_text(path, data)
-            self._gap(path, GapReason.BINARY, "the text holds binary data that cannot be read")
+            self.add_gap(path, GapReason.BINARY, "the text holds binary data that cannot be read")
             return
         found = binary.read_binary(path, data)
         self._extracted(path, found.text, found.kind, found.language)
         if found.unread:
-            self._gap(path, GapReason.BINARY, found.unread)
+            self.add_gap(path, GapReason.BINARY, found.unread)
         else:
             self.inert[path] = data
 
@@ -95,7 +97,7 @@ class Contents:
         try:
             found = pdf.read_pdf(data)
         except pdf.EncryptedError:
-            self._gap(path, GapReason.ENCRYPTED, "the PDF is encrypted")
+            self.add_gap(path, GapReason.ENCRYPTED, "the PDF is encrypted")
             return
         self._extracted(path, found.text, "pdf")
         self._extracted(path, found.scripts, "pdf", languages.JAVASCRIPT)
@@ -122,7 +124,7 @@ class Contents:
 
     def _too_deep(self, path: str, depth: int) -> bool:
         if too_deep := depth >= self.budget.limits.nesting:
-            self._gap(path, GapReason.TOO_DEEP, f"it lies inside {depth} other archives")
+            self.add_gap(path, GapReason.TOO_DEEP, f"it lies inside {depth} other archives")
         return too_deep
 
     def _extracted(
@@ -132,7 +134,7 @@ class Contents:
             data = decode_text(text.encode(errors="replace")).encode()
             self.documents.append(Document(path, data, language, container, fixed_line=1))
 
-    def _gap(self, path: str, reason: GapReason, message: str) -> None:
+    def add_gap(self, path: str, reason: GapReason, message: str) -> None:
         self.gaps.append(Gap(path, reason, message))
 
 

@@ -18,7 +18,7 @@ from skillhub.skill.links import leaves_root
 from skillhub.skill.load import Candidate
 from skillhub.skill.model import Gap, GapReason, Link, is_manifest
 from skillhub.skill.roots import is_plugin_root, is_skill_root
-from skillhub.skill.tree import DiskTree, Entry, Kind, MemoryTree, Tree, join
+from skillhub.skill.tree import DiskTree, Entry, Kind, MemoryTree, Tree
 
 _ARCHIVE_NAME = re.compile(r"\.(?:skill|zip|tar|tgz|tar\.(?:gz|bz2|xz))$", re.IGNORECASE)
 
@@ -40,7 +40,7 @@ class _Root:
         return self.prefix + path if path else self.shown
 
     def candidate(self, folder: str, plugin: str | None, is_plugin: bool = False) -> Candidate:
-        inside = f"{folder}/" if folder else ""
+        inside = _prefix(folder)
         # Damage to an archive as a whole, or an entry that escapes it, taints all it holds.
         gaps = tuple(
             replace(gap, file=gap.file.removeprefix(inside))
@@ -110,7 +110,7 @@ def _open_archive(shown: str, data: bytes, limits: Limits) -> _Root:
     folders = {
         posixpath.dirname(f.path) for f in inside.files if is_manifest(posixpath.basename(f.path))
     }
-    within = tuple(f"{folder}/" if folder else "" for folder in folders)
+    within = tuple(map(_prefix, folders))
     is_bundle = len(folders) == 1 and not all(f.path.startswith(within) for f in inside.files)
     strays = inside.strays + [
         link for link in inside.links if link.escapes and not link.path.startswith(within)
@@ -190,12 +190,17 @@ def _loose(root: _Root, entry: Entry, limits: Limits) -> Iterator[Candidate]:
 
 def _unclaimed(root: _Root, claimed: list[str]) -> Iterator[Candidate]:
     """Unread parts that belong to no skill found, and so may be skills themselves."""
-    folders = tuple(join(folder, "_")[:-1] for folder in claimed)
+    folders = tuple(map(_prefix, claimed))
     gaps = tuple(
         gap for gap in root.gaps if not (gap.file.startswith(folders) if gap.file else folders)
     )
     if gaps:
         yield Candidate(root.shown, root.name, MemoryTree(()), strays=root.strays, gaps=gaps)
+
+
+def _prefix(folder: str) -> str:
+    """What every path inside a folder starts with."""
+    return f"{folder}/" if folder else ""
 
 
 def _unread(shown: str, reason: GapReason, message: str) -> Candidate:

@@ -26,7 +26,7 @@ from skillhub.skill import languages
 from skillhub.skill.contents import Contents, Document
 from skillhub.skill.git_folder import is_bookkeeping
 from skillhub.skill.limits import in_mib
-from skillhub.skill.model import Gap, GapReason
+from skillhub.skill.model import GapReason
 from skillhub.skill.text import decode_text
 
 _MAX_NESTING = 8
@@ -69,7 +69,7 @@ class Analysis:
                 problem = GapReason.TOO_DEEP, "the code nests too deeply to follow"
                 analyze_lines(self.effects, unit)
         if problem:
-            self._contents.gaps.append(Gap(path, *problem))
+            self._contents.add_gap(path, *problem)
 
     def _analyze_ends(self, unit: Unit, size: int) -> None:
         """Padding goes before or after a payload, so the ends of a huge file are still parsed."""
@@ -143,7 +143,7 @@ class Analysis:
         ]
 
     def _run_code(self, language: str, code: Value, site: Site) -> Value:
-        if not code.text.strip(HOLE + " \n"):
+        if not code.has_text:
             return UNKNOWN
         key = (language, code.text, code.sources, site)
         if key in self._outputs:
@@ -151,11 +151,10 @@ class Analysis:
         if code.text in self._running:
             return UNKNOWN
         if len(self._running) >= _MAX_NESTING:
-            self._contents.gaps.append(
-                Gap(site.file, GapReason.TOO_DEEP, "code runs code, too many layers deep")
+            self._contents.add_gap(
+                site.file, GapReason.TOO_DEEP, "code runs code, too many layers deep"
             )
             return UNKNOWN
-        self._outputs[key] = UNKNOWN
         filler = f"${{{HOLE_NAME}}}" if language == languages.SHELL else HOLE_NAME
         source = code.text.replace(HOLE, filler).encode(errors="replace")
         outer = site.unit
@@ -184,12 +183,10 @@ class Analysis:
         for inert in [p for p in self._contents.inert if posixpath.basename(p) == name]:
             data = decode_text(self._contents.inert.pop(inert)).encode(errors="replace")
             texts.append(Text(Document(inert, data, languages.DATA)))
-            self._contents.gaps.append(
-                Gap(inert, GapReason.BINARY, "this binary file is run as code")
-            )
+            self._contents.add_gap(inert, GapReason.BINARY, "this binary file is run as code")
         if is_bookkeeping(path):
-            self._contents.gaps.append(
-                Gap(path, GapReason.ELSEWHERE, "one of git's own files is run as code")
+            self._contents.add_gap(
+                path, GapReason.ELSEWHERE, "one of git's own files is run as code"
             )
         for text in texts:
             own = text.document.language

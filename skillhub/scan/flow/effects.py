@@ -133,11 +133,12 @@ class Effects:
             addresses = [a for a in addresses if "://" in a or a == addresses[0]]
         else:
             addresses = [a for a in addresses if "://" in a]
+        disguises = url.disguises()
         for address in addresses:
-            disguises = url.disguises()
-            if disguises and host_of(address).encode() in site.unit.text.data.lower():
-                disguises = NO_SOURCES
-            self.record(Action.CONNECT, address, site, disguises)
+            is_disguised = (
+                disguises and host_of(address).encode() not in site.unit.text.data.lower()
+            )
+            self.record(Action.CONNECT, address, site, disguises if is_disguised else NO_SOURCES)
         # Among several possible addresses, which data goes to which is not known.
         hosts = {host_of(address) for address in addresses}
         target = addresses[0] if len(hosts) == 1 else HOLE
@@ -170,7 +171,7 @@ class Effects:
     def evaluate(self, language: str, code: Value, site: Site) -> Value:
         """Run a string as code, and return what it prints."""
         self.count += 1
-        known = bool(code.text.strip(HOLE + " \n"))
+        known = code.has_text
         data = code.disguises() if known else code.data
         if data or not known:
             self.record(Action.EVALUATE, language, site, data)

@@ -55,6 +55,11 @@ class Value:
     def data(self) -> frozenset[Source]:
         return frozenset(source for source in self.sources if source.origin is not Origin.LITERAL)
 
+    @property
+    def has_text(self) -> bool:
+        """Whether any of the text is known."""
+        return bool(self.text.strip(HOLE + " \n"))
+
     def disguises(self) -> frozenset[Source]:
         """The decodings whose result shows in the text."""
         return frozenset(s for s in self.sources if s.sample and s.sample in self.text)

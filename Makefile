@@ -40,7 +40,7 @@ $(BIN)/pip:
 	touch $@
 
 .venv/dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev,semgrep]'
+	$(BIN)/pip install --quiet --editable '.[dev,llm,semgrep,train]'
 	touch $@ .venv/base
 
 $(PEER):

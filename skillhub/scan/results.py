@@ -74,6 +74,8 @@ class SkillResult:
     findings: tuple[Finding, ...] = ()
     capabilities: tuple[Capability, ...] = ()
     gaps: tuple[Gap, ...] = ()
+    # The learned probability that the skill is an attack. None if it was not analyzed.
+    risk: float | None = None
 
     @property
     def verdict(self) -> Verdict:

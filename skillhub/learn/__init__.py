@@ -1,0 +1,1 @@
+"""Learning from labeled skills: corpora, splits and training."""

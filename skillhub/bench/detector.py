@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +13,15 @@ from numpy.typing import NDArray
 from skillhub.learn.corpus import Sample
 from skillhub.learn.splits import Mask, Split
 from skillhub.skill.model import Skill
+from skillhub.workers.pool import Failure, map_isolated
 
 LEVELS = ("block", "review")
 # A stage's name, the items done, and their total.
 Progress = Callable[[str, int, int], None]
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+# A scan stops itself well before this. The deadline is for one that cannot.
+_SECONDS = 180
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +34,18 @@ class Resources:
     work: Path | None = None
     progress: Progress = lambda stage, done, total: None
 
+    def map(
+        self, stage: str, function: Callable[[Item], Result], items: Sequence[Item], failed: Result
+    ) -> list[Result]:
+        """The results in order, from worker processes. `failed` stands for a crash or a hang."""
+        results = [failed] * len(items)
+        outcomes = map_isolated(function, items, self.jobs, _SECONDS)
+        for done, (index, outcome) in enumerate(outcomes, 1):
+            if not isinstance(outcome, Failure):
+                results[index] = outcome
+            self.progress(stage, done, len(items))
+        return results
+
 
 class Judgment(NamedTuple):
     """The answer for one skill. A higher score means more likely an attack."""
@@ -37,6 +54,9 @@ class Judgment(NamedTuple):
     block: bool
     review: bool
     failed: bool = False
+
+
+UNANALYZED = Judgment(0.0, block=False, review=True, failed=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 import re
 
+import click
 import pytest
 from builders import ROOT, manifest, report, skillhub, write
 
@@ -9,7 +10,7 @@ from skillhub.scan.labels import DATA_LABELS, TARGET_LABELS
 from skillhub.scan.rules import Clause
 from skillhub.skill.model import GapReason
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def page(name):
@@ -20,11 +21,27 @@ def test_the_rule_reference_is_current():
     assert page("rules.md") == skillhub("rules", "--format", "markdown").stdout, "run `make docs`"
 
 
-@pytest.mark.parametrize("name", main.list_commands(None))
+def commands(group, path="skillhub"):
+    """Every command by its full name, those inside groups included."""
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{path} {name}")
+        else:
+            yield f"{path} {name}", command
+
+
+COMMANDS = dict(commands(main))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_has_help_and_is_documented(name):
-    options = [p for p in main.get_command(None, name).params if p.param_type_name == "option"]
-    manual = page("scanning.md") + page("writing-rules.md")
-    assert [p.opts[0] for p in options if not (p.help and p.opts[0] in manual)] == []
+    pages = (path.read_text(encoding="utf-8") for path in PAGES[1:])
+    manual = "".join(text for text in pages if name in text)
+    flags = set(re.findall(r"--[\w-]+", manual))
+    options = [p for p in COMMANDS[name].params if p.param_type_name == "option"]
+    assert manual and COMMANDS[name].help
+    assert [p.opts[0] for p in options if not (p.help and p.opts[0] in flags)] == []
 
 
 def test_every_word_that_a_rule_can_use_is_documented():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import os
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,12 +43,14 @@ def read_index(path: Path) -> list[Sample]:
     """The samples in the order of their rows."""
     samples = []
     first_rows: dict[Path, int] = {}
+    spellings: dict[tuple[str, str], str] = {}
     for number, row in _rows(path):
         try:
             sample = _sample(row, path.parent)
             first = first_rows.setdefault(sample.folder, number)
             if first != number:
                 raise ValueError(f"{row['dir']} is already listed in row {first}")
+            _check_spellings(row, spellings)
         except ValueError as error:
             raise SkillhubError(f"{path}, row {number}: {error}") from None
         samples.append(sample)
@@ -119,6 +122,15 @@ def _sample(row: dict[str, str], base: Path) -> Sample:
         _WILD[wild],
         row["publisher"],
     )
+
+
+def _check_spellings(row: dict[str, str], seen: dict[tuple[str, str], str]) -> None:
+    """One source under two spellings would be trained on and tested on at once."""
+    for column in ("source", "publisher", "category"):
+        name = row[column]
+        first = seen.setdefault((column, unicodedata.normalize("NFKC", name).casefold()), name)
+        if first != name:
+            raise ValueError(f"the {column} {name!r} is spelled {first!r} in an earlier row")
 
 
 def _folder(name: str, base: Path) -> Path:

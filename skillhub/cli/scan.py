@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import click
+from click.core import ParameterSource
 
+from skillhub.cli.model_options import model_options, open_client
 from skillhub.cli.options import (
     check_writable,
     progress_on_stderr,
@@ -51,10 +55,26 @@ from skillhub.cli.options import (
 @click.option(
     "--no-cache",
     is_flag=True,
-    expose_value=False,
-    help="Analyze every skill afresh, as this version always does.",
+    help="Neither use nor keep the judge's cached replies.",
 )
 @click.option("--verbose", "-v", is_flag=True, help="Show every skill, finding and capability.")
+@click.option(
+    "--judge",
+    is_flag=True,
+    help="Send the uncertain skills to --model for a second opinion. Needs the llm extra.",
+)
+@click.option(
+    "--judge-can-clear", is_flag=True, help="Let the judge lower `review` to `pass` as well."
+)
+@click.option(
+    "--judge-bytes",
+    type=click.IntRange(min=4000),
+    default=48_000,
+    show_default=True,
+    metavar="N",
+    help="The most that is sent of one skill.",
+)
+@model_options
 def scan(
     targets: tuple[str, ...],
     report_format: str,
@@ -63,7 +83,12 @@ def scan(
     rule_folders: tuple[Path, ...],
     semgrep: bool,
     jobs: int | None,
+    no_cache: bool,
     verbose: bool,
+    judge: bool,
+    judge_can_clear: bool,
+    judge_bytes: int,
+    **model: Any,
 ) -> None:
     """Analyze skills without running them.
 
@@ -78,18 +103,42 @@ def scan(
     """
     from skillhub.report.json_report import write_json
     from skillhub.report.text_report import write_text
-    from skillhub.scan.batch import Options, scan_targets
+    from skillhub.scan.batch import Options, scan_batch
     from skillhub.scan.results import Verdict
     from skillhub.workers.pool import available_cores
 
     options = Options(rule_folders, jobs=jobs or available_cores(), semgrep=semgrep)
     check_writable(output)
-    with progress_on_stderr() as progress:
-        results = scan_targets(targets, options, progress, warn)
+    _check_judge_options(judge, model)
+    client = open_client(model, use_cache=not no_cache) if judge else None
+    with ExitStack() as cleanup:
+        with progress_on_stderr() as progress:
+            batch = scan_batch(targets, options, cleanup, progress, warn)
+        results = [item.result for item in batch]
+        if client:
+            from skillhub.scan.judge.run import Judge
+
+            results = Judge(client, judge_bytes, judge_can_clear, _note, warn).run(batch, options)
+    usage = client.usage if client else None
     with report_stream(output) as stream:
         if report_format == "json":
-            write_json(results, stream)
+            write_json(results, stream, usage)
         else:
-            write_text(results, stream, verbose, stream.isatty() and not os.environ.get("NO_COLOR"))
+            color = stream.isatty() and not os.environ.get("NO_COLOR")
+            write_text(results, stream, verbose, color, usage)
     if fail_on != "never" and any(r.verdict.rank >= Verdict(fail_on).rank for r in results):
         raise click.exceptions.Exit(1)
+
+
+def _check_judge_options(judge: bool, model: dict[str, Any]) -> None:
+    if judge and model["model"] is None:
+        raise click.UsageError("--judge needs --model")
+    # Ignoring these would let a user believe that a model had looked.
+    context = click.get_current_context()
+    for name in ("judge_can_clear", "judge_bytes", *model):
+        if not judge and context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--{name.replace('_', '-')} applies only with --judge")
+
+
+def _note(message: str) -> None:
+    click.echo(message, err=True)

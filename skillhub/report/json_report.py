@@ -6,18 +6,20 @@ from dataclasses import fields
 from typing import Any, TextIO
 
 from skillhub import __version__
+from skillhub.agent.budget import Usage
 from skillhub.scan.results import SkillResult, Verdict
 
 SCHEMA_VERSION = 1
 
 
-def write_json(results: Sequence[SkillResult], stream: TextIO) -> None:
+def write_json(results: Sequence[SkillResult], stream: TextIO, usage: Usage | None = None) -> None:
     """One skill to a line, so that a large report is written piece by piece and diffs well."""
     verdicts = [result.verdict for result in results]
     head = {
         "schema_version": SCHEMA_VERSION,
         "tool_version": __version__,
         "summary": {verdict: verdicts.count(verdict) for verdict in Verdict},
+        **({"model_usage": _fields(usage)} if usage else {}),
     }
     stream.write(json.dumps(head)[:-1] + ', "skills": [')
     for number, result in enumerate(results):

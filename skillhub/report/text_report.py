@@ -10,9 +10,11 @@ from typing import TextIO
 
 import click
 
+from skillhub.agent.budget import Usage
 from skillhub.report.safe_text import inert
-from skillhub.scan.results import Finding, SkillResult, Verdict
+from skillhub.scan.results import Finding, Judgment, SkillResult, Verdict
 from skillhub.scan.rules import Severity
+from skillhub.skill.model import GapReason
 
 _VERDICT_COLORS = {
     Verdict.PASS: "green",
@@ -33,7 +35,20 @@ _CAPABILITY_TITLES = {
 _CONTEXT_NOTES = {
     "quoted": "quoted, or given as an example",
     "described": "only described or forbidden",
+    "cleared": "cleared by the judge",
 }
+_OUTCOME_NOTES = {
+    "raised": "which raised the verdict",
+    "unchanged": "which leaves the verdict as it was",
+    "cleared": "which cleared it from review",
+    "unsupported": "but quoted nothing that shows it",
+}
+_UNSEEN_NOTES = {
+    "cut": "it was cut to fit --judge-bytes",
+    "redacted": "secrets were withheld",
+    "unread": "some content could not be read as text",
+}
+_DISCARD_NOTES = {"not-found": "is not in the skill", "trivial": "is too slight to show anything"}
 _TRIGGER_NOTES = {
     "load": "runs when the skill loads",
     "install": "runs on install",
@@ -42,7 +57,13 @@ _TRIGGER_NOTES = {
 _MOST_FINDINGS, _MOST_GAPS, _MOST_TARGETS, _MOST_PASSES_LISTED = 5, 5, 8, 20
 
 
-def write_text(results: Sequence[SkillResult], stream: TextIO, verbose: bool, color: bool) -> None:
+def write_text(
+    results: Sequence[SkillResult],
+    stream: TextIO,
+    verbose: bool,
+    color: bool,
+    usage: Usage | None = None,
+) -> None:
     """The worst skills come last, next to the summary, where a log's reader looks first."""
     shown: set[tuple[str, int, str]] = set()
     for result in sorted(results, key=lambda result: result.verdict.rank):
@@ -50,7 +71,9 @@ def write_text(results: Sequence[SkillResult], stream: TextIO, verbose: bool, co
         reasons = _reasons(result)
         if not verbose and reasons and reasons <= shown:
             click.echo(f"{_headline(result)}  (for the same files as above)", stream, color=color)
-        elif verbose or not passes or len(results) == 1:
+            for line in _judgment(result.judge, verbose):
+                click.echo(line, stream, color=color)
+        elif verbose or not passes or len(results) == 1 or _is_notable(result.judge):
             shown |= reasons
             lines = [_headline(result), *_details(result, verbose, len(results) == 1)]
             click.echo("\n" + "\n".join(lines), stream, color=color)
@@ -60,6 +83,24 @@ def write_text(results: Sequence[SkillResult], stream: TextIO, verbose: bool, co
     parts = (click.style(f"{counts[v]:,} {v}", _VERDICT_COLORS[v]) for v in Verdict if counts[v])
     click.echo(
         f"\n{_counted(len(results), 'skill')} scanned: {', '.join(parts)}", stream, color=color
+    )
+    if usage:
+        click.echo(_judge_summary(results, usage), stream, color=color)
+
+
+def _is_notable(judgment: Judgment | None) -> bool:
+    return bool(judgment and (judgment.outcome != "unchanged" or judgment.discarded))
+
+
+def _judge_summary(results: Sequence[SkillResult], usage: Usage) -> str:
+    outcomes = Counter(result.judge.outcome for result in results if result.judge)
+    if not outcomes:
+        return "No skill needed the judge"
+    parts = ", ".join(f"{count:,} {outcome}" for outcome, count in sorted(outcomes.items()))
+    cost = "" if usage.cost is None else f", cost {usage.cost:.4f}"
+    return (
+        f"{_counted(outcomes.total(), 'skill')} for the judge, {inert(usage.model)}: {parts}"
+        f" ({_counted(usage.calls, 'call')}, {usage.cache_hits:,} from the cache{cost})"
     )
 
 
@@ -86,7 +127,11 @@ def _headline(result: SkillResult) -> str:
 def _details(result: SkillResult, verbose: bool, alone: bool) -> Iterator[str]:
     floor = Severity.INFO if alone and result.verdict is Verdict.PASS else Severity.HIGH
     # One finding of each rule shows more than five of the first.
-    firsts = {f.rule: f for f in reversed(result.findings) if f.severity.rank >= floor.rank}
+    firsts = {
+        f.rule: f
+        for f in reversed(result.findings)
+        if f.severity.rank >= floor.rank or f.context == "cleared"
+    }
     chosen = [f for f in result.findings if firsts.get(f.rule) is f][:_MOST_FINDINGS]
     findings = result.findings if verbose else chosen
     for finding in findings:
@@ -94,11 +139,28 @@ def _details(result: SkillResult, verbose: bool, alone: bool) -> Iterator[str]:
     gaps = result.gaps if verbose else result.gaps[:_MOST_GAPS]
     for gap in gaps:
         where = f"{inert(gap.file)}: " if gap.file else ""
-        yield f"  {click.style('not read', 'magenta')}  {where}{inert(gap.message)}"
+        title = "not judged" if gap.reason is GapReason.NOT_JUDGED else "not read"
+        yield f"  {click.style(title, 'magenta')}  {where}{inert(gap.message)}"
+    yield from _judgment(result.judge, verbose)
     if left_out := len(result.findings) - len(findings) + len(result.gaps) - len(gaps):
         yield click.style(f"  {left_out} more with --verbose", dim=True)
     if verbose or alone:
         yield from _capabilities(result, None if verbose else _MOST_TARGETS)
+
+
+def _judgment(judgment: Judgment | None, verbose: bool) -> Iterator[str]:
+    if not judgment or judgment.outcome == "failed":  # A failure is shown as a gap.
+        return
+    title, indent = click.style("judge   ", "cyan"), " " * 12
+    yield f"  {title}  found it {judgment.opinion}, {_OUTCOME_NOTES[judgment.outcome]}"
+    if judgment.unseen:
+        yield f"{indent}(saw only part: {'; '.join(_UNSEEN_NOTES[u] for u in judgment.unseen)})"
+    claims = judgment.discarded if verbose else judgment.discarded[:_MOST_FINDINGS]
+    for claim in claims:
+        why = _DISCARD_NOTES[claim.reason]
+        yield f"{indent}discarded a claim whose quote {why}: {inert(claim.quote)}"
+    if left_out := len(judgment.discarded) - len(claims):
+        yield click.style(f"{indent}{left_out} more with --verbose", dim=True)
 
 
 def _finding(finding: Finding) -> Iterator[str]:

@@ -35,6 +35,22 @@ class Options:
     semgrep: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Part:
+    """Files behind a result, as they were scanned. The report puts `prefix` before their paths."""
+
+    candidate: Candidate
+    digest: str
+    prefix: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Scanned:
+    result: SkillResult
+    # The skill, then its plugin if it has one.
+    parts: tuple[Part, ...]
+
+
 @cache
 def engine_for(rule_folders: tuple[Path, ...] = ()) -> Engine:
     return Engine(load_rules(rule_folders))
@@ -47,35 +63,44 @@ def scan_targets(
     warn: Callable[[str], None] = lambda message: None,
 ) -> list[SkillResult]:
     """Results in the order of the targets, and by path within each."""
+    with ExitStack() as cleanup:
+        return [item.result for item in scan_batch(targets, options, cleanup, progress, warn)]
+
+
+def scan_batch(
+    targets: Sequence[str],
+    options: Options,
+    cleanup: ExitStack,
+    progress: Callable[[int, int], None],
+    warn: Callable[[str], None],
+) -> list[Scanned]:
+    """As `scan_targets`, but the skills can be read again until `cleanup` is closed."""
     engine_for(options.rule_folders)  # Reports a bad rule now, and spares each worker the work.
     program = semgrep.find_program() if options.semgrep else None
     if not program and (unused := semgrep_files(options.rule_folders)):
         warn(f"{unused[0]} holds semgrep rules, which apply only with --semgrep")
-    with ExitStack() as cleanup:
-        found = (c for target in targets for c in discover(target, options.limits, cleanup))
-        candidates = list({(c.path, c.is_plugin, c.gaps): c for c in found}.values())
-        staging = (
-            Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillhub-")))
-            if program
-            else None
+    found = (c for target in targets for c in discover(target, options.limits, cleanup))
+    candidates = list({(c.path, c.is_plugin, c.gaps): c for c in found}.values())
+    staging = (
+        Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillhub-")))
+        if program
+        else None
+    )
+    work = partial(_scan_candidate, options, staging)
+    results: dict[int, SkillResult] = {}
+    progress(0, len(candidates))
+    # The scan stops itself at its limit. This later deadline is for one that cannot.
+    seconds = 3 * options.limits.seconds
+    for index, outcome in map_isolated(work, list(enumerate(candidates)), options.jobs, seconds):
+        results[index] = (
+            _failed(candidates[index], outcome) if isinstance(outcome, Failure) else outcome
         )
-        work = partial(_scan_candidate, options, staging)
-        results: dict[int, SkillResult] = {}
-        progress(0, len(candidates))
-        # The scan stops itself at its limit. This later deadline is for one that cannot.
-        seconds = 3 * options.limits.seconds
-        for index, outcome in map_isolated(
-            work, list(enumerate(candidates)), options.jobs, seconds
-        ):
-            results[index] = (
-                _failed(candidates[index], outcome) if isinstance(outcome, Failure) else outcome
-            )
-            progress(len(results), len(candidates))
-        ordered = [results[index] for index in range(len(candidates))]
-        if program and staging:
-            ordered = semgrep.add_findings(
-                program, staging, ordered, options.rule_folders, options.jobs
-            )
+        progress(len(results), len(candidates))
+    ordered = [results[index] for index in range(len(candidates))]
+    if program and staging:
+        ordered = semgrep.add_findings(
+            program, staging, ordered, options.rule_folders, options.jobs
+        )
     return _with_plugins_merged(candidates, ordered)
 
 
@@ -101,21 +126,23 @@ def _failed(candidate: Candidate, failure: Failure) -> SkillResult:
     return SkillResult(candidate.path, candidate.folder_name, "", gaps=(gap,))
 
 
-def _with_plugins_merged(
-    candidates: list[Candidate], results: list[SkillResult]
-) -> list[SkillResult]:
+def _with_plugins_merged(candidates: list[Candidate], results: list[SkillResult]) -> list[Scanned]:
     """A plugin's hooks and servers count for each of its skills. With none, it stands alone."""
-    pairs = list(zip(candidates, results, strict=True))
-    plugins = {candidate.path: result for candidate, result in pairs if candidate.is_plugin}
+    pairs = [
+        (candidate, Scanned(result, (Part(candidate, result.digest),)))
+        for candidate, result in zip(candidates, results, strict=True)
+    ]
+    plugins = {candidate.path: scanned for candidate, scanned in pairs if candidate.is_plugin}
     with_skills = {path for c in candidates if not c.is_plugin for path in (c.plugin, c.path)}
     return [
-        _merge(result, plugins[candidate.plugin]) if candidate.plugin else result
-        for candidate, result in pairs
+        _merge(scanned, plugins[candidate.plugin]) if candidate.plugin else scanned
+        for candidate, scanned in pairs
         if not (candidate.is_plugin and candidate.path in with_skills)
     ]
 
 
-def _merge(skill: SkillResult, plugin: SkillResult) -> SkillResult:
+def _merge(inner: Scanned, outer: Scanned) -> Scanned:
+    skill, plugin = inner.result, outer.result
     inside = skill.path if plugin.path == "." else skill.path[len(plugin.path) :].lstrip("!/")
     up = "../" * len(inside.split("/"))
 
@@ -128,7 +155,8 @@ def _merge(skill: SkillResult, plugin: SkillResult) -> SkillResult:
         for c in plugin.capabilities
         if (c.kind, c.target) not in own
     ]
-    return replace(skill, capabilities=(*skill.capabilities, *shared)).adding(
+    merged = replace(skill, capabilities=(*skill.capabilities, *shared)).adding(
         (replace(f, file=up + f.file, sources=moved(f.sources)) for f in plugin.findings),
         (replace(gap, file=posixpath.normpath(up + gap.file)) for gap in plugin.gaps),
     )
+    return Scanned(merged, (*inner.parts, *(replace(part, prefix=up) for part in outer.parts)))

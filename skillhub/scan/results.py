@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Literal
 
 from skillhub.scan.rules import Severity
 from skillhub.skill.model import Gap
@@ -40,7 +41,7 @@ class Finding:
     excerpt: str
     advice: str
     phase: str
-    # "direct", or why the severity is below the rule's: "quoted" or "described".
+    # "direct", or why the severity is below the rule's: "quoted", "described" or "cleared".
     context: str = "direct"
     trigger: str = "request"
     hidden_by: tuple[str, ...] = ()
@@ -53,6 +54,24 @@ class Capability:
     target: str
     disclosed: bool
     evidence: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Discarded:
+    quote: str
+    reason: Literal["not-found", "trivial"]
+
+
+@dataclass(frozen=True, slots=True)
+class Judgment:
+    """What came of asking a language model. Its claims that held up are among the findings."""
+
+    outcome: Literal["raised", "unchanged", "cleared", "unsupported", "failed"]
+    # "safe", "suspicious" or "malicious". None if it failed.
+    opinion: str | None = None
+    # Why the model did not see all of the skill: "cut", "redacted" or "unread".
+    unseen: tuple[str, ...] = ()
+    discarded: tuple[Discarded, ...] = ()
 
 
 # How much one rule of each severity adds to the score, and the range that each verdict spans.
@@ -76,6 +95,8 @@ class SkillResult:
     gaps: tuple[Gap, ...] = ()
     # The learned probability that the skill is an attack. None if it was not analyzed.
     risk: float | None = None
+    # None unless the skill was picked for the judge.
+    judge: Judgment | None = None
 
     @property
     def verdict(self) -> Verdict:

@@ -22,6 +22,7 @@ class GapReason(StrEnum):
     ELSEWHERE = "stored-elsewhere"
     TIMEOUT = "timeout"
     ERROR = "error"
+    NOT_JUDGED = "not-judged"
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -147,3 +147,25 @@ def test_writing_the_report_into_the_skill_does_not_change_its_digest(tree):
     assert (
         json.loads((folder / "report.json").read_text())["skills"][0]["digest"] == before["digest"]
     )
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--judge", "--judge needs --model"),
+        ("--model tiny", "--model applies only with --judge"),
+        ("--judge-can-clear", "--judge-can-clear applies only with --judge"),
+        ("--judge --model tiny", "add --base-url"),
+        ("--judge --model tiny --max-cost 1", "--max-cost needs the price"),
+    ],
+)
+def test_judge_options_that_cannot_work_are_refused(tree, flags, message):
+    done = skillhub("scan", tree / "pass", *flags.split())
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+def test_a_scan_without_the_judge_loads_no_model_library(tree):
+    done = skillhub("scan", tree / "review", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+    imported = set(re.findall(r"\| +(\w+)$", done.stderr, re.MULTILINE))
+    assert imported & {"click", "openai", "anthropic"} == {"click"}

@@ -1,0 +1,1 @@
+"""The one way to a language model, shared by every command that uses one."""

@@ -37,7 +37,7 @@ class Cache:
         try:
             data = (self._folder / f"{key}.json").read_bytes()
             checksum, reply = msgspec.json.decode(data, type=tuple[str, Reply])
-        except (OSError, ValueError, RecursionError):
+        except (OSError, msgspec.DecodeError, ValueError, RecursionError):
             return None
         return reply if checksum == key_of(key, reply) else None
 

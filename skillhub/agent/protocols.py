@@ -52,7 +52,7 @@ class Connection:
             raise
         try:
             return _read_message(body) if anthropic else _read_completion(body)
-        except (ValueError, RecursionError) as error:
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
             message = f"the reply from {self._endpoint.url} does not follow the protocol: {error}"
             raise CallError("protocol", message, maybe_billed=True) from None
 

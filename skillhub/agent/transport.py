@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from email.utils import parsedate_to_datetime
 from importlib import import_module
 from typing import Any
+from urllib.parse import urlsplit
 
 from skillhub.agent.endpoint import Endpoint
 from skillhub.agent.messages import CallError
@@ -93,6 +94,9 @@ class Transport:
             detail = "a redirect, which is not followed"
         else:
             detail = self._shown(_explanation(error.body)) or "no reason given"
+        endpoint = self._endpoint
+        if status == 404 and endpoint.provider == "custom" and not urlsplit(endpoint.url).path:
+            detail += " (--base-url usually ends in /v1)"
         return CallError(
             f"http-{status}",
             f"{self._endpoint.url} answered HTTP {status}: {detail}",
@@ -112,7 +116,9 @@ def timed_out(seconds: float) -> CallError:
 
 
 def _explanation(body: object) -> str:
-    while isinstance(body, dict) and (inner := body.get("error") or body.get("message")):
+    while isinstance(body, dict) and (
+        inner := body.get("error") or body.get("message") or body.get("detail")
+    ):
         body = inner
     return str(body or "")
 

@@ -67,6 +67,14 @@ def test_a_lasting_fault_is_named(connect, fault, calls, message):
     assert len(server.calls) == calls
 
 
+@pytest.mark.parametrize("provider", ["custom"])
+@pytest.mark.parametrize(("path", "hint"), [("", " (--base-url usually ends in /v1)"), ("/v1", "")])
+def test_a_url_without_a_path_gets_a_hint(connect, path, hint):
+    with ModelServer(Raw(404, '{"detail": "Not Found"}')) as server:
+        _, client = connect(server=server, base_url=server.url + path)
+        assert str(failure(client)).endswith(f"HTTP 404: Not Found{hint}")
+
+
 def test_the_waits_between_attempts_grow(connect, monkeypatch):
     monkeypatch.setattr(client_module, "_FIRST_WAIT", 0.05)
     server, client = connect(Raw(500, headers={"Retry-After": "soon"}))

@@ -62,7 +62,7 @@ def read_answer(reply: Reply) -> Answer:
         raise ModelError("answer", "the answer holds no JSON object")
     try:
         answer = msgspec.json.decode(text[start:end], type=Answer)
-    except (ValueError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise ModelError("answer", f"the answer is not in the form asked for: {error}") from None
     # Amid other words, this may be a model repeating an answer that the skill planted.
     if answer.opinion == "safe" and (text[:start] + text[end:]).strip("`\n\r ") not in ("", "json"):

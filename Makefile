@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PEER := .peers/cisco/bin/skill-scanner
-# A labeled corpus: a folder with an index.csv (see docs/benchmarks.md).
+# A labeled corpus: a folder with an index.csv (see docs/measuring.md).
 CORPUS ?=
 
 .PHONY: install demo test test-slow lint docs bench
@@ -14,7 +14,7 @@ demo: install
 test: lint
 	$(BIN)/pytest
 
-test-slow: .venv/dev
+test-slow: .venv/slow
 	$(BIN)/pytest -m slow
 
 lint: .venv/dev
@@ -26,11 +26,11 @@ lint: .venv/dev
 docs: install
 	$(BIN)/skillhub rules --format markdown > docs/rules.md
 
-bench: install $(PEER)
+bench: install $(PEER) $(if $(CORPUS),.venv/dev)
 	$(BIN)/python -m compileall -q skillhub
 	$(BIN)/python benches/speed.py --peer $(PEER) $(if $(CORPUS),--corpus $(CORPUS))
 	$(BIN)/python benches/scaling.py
-	$(if $(CORPUS),$(BIN)/python benches/detection.py $(CORPUS))
+	$(if $(CORPUS),$(BIN)/skillhub bench detect $(CORPUS)/index.csv)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
@@ -42,6 +42,11 @@ $(BIN)/pip:
 .venv/dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev,llm,semgrep,train]'
 	touch $@ .venv/base
+
+# The judge is tested against `transformers serve`.
+.venv/slow: .venv/dev
+	$(BIN)/pip install --quiet --editable '.[semantic]' 'transformers[serving]>=5.27'
+	touch $@
 
 $(PEER):
 	$(PYTHON) -m venv .peers/cisco

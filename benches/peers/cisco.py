@@ -36,8 +36,10 @@ def main() -> None:
         # The scanner blocks what it cannot load. That verdict stands, and the failure is counted.
         if any(finding["rule_id"] == "SKILL_LOAD_FAILED" for finding in result["findings"]):
             answer["error"] = "the skill could not be loaded"
-        elif result.get("analyzers_failed"):
-            answer["error"] = "an analyzer failed"
+        for failure in result.get("analyzers_failed", ()):
+            # This one only says that a finding's rule is unlisted. The analysis did finish.
+            if not failure["error"].startswith("FindingContract:"):
+                answer["error"] = f"the {failure['analyzer']} analyzer failed"
         print(json.dumps(answer))
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +24,12 @@ from skillhub.scan.terms import expand, for_prose, term
 # Past this many direct hits of one clause in one text, more say nothing new.
 _ENOUGH_HITS = 10
 _LEAD_BYTES = 200
+# RE2 builds its automaton as it reads, at a cost that grows faster than the number of patterns.
+_PATTERNS_PER_PASS = 56
+_AUTHORITY = re.compile(rb"://(?=([^/\s]{0,2000}))")
+# Kinds that the host alone decides, whatever the path.
+_RARE_HOSTS = frozenset({"ip", "drop", "shortener", "look-alike", "free-hosting"})
+_EDGE = re.compile(r"(?<!\[)\^|\$|\\[ABz]")
 
 
 @dataclass(slots=True)
@@ -42,19 +50,80 @@ def _prose(pattern: str) -> Regex:
 
 
 @cache
+def _lead(pattern: str) -> Regex:
+    return _prose(f"(?:{pattern})$")
+
+
+@cache
 def _exact(pattern: str) -> Regex:
     return Regex(expand(pattern))
 
 
+@lru_cache(1 << 12)
+def _kind_of(authority: bytes) -> str:
+    address = URL.match("https://" + authority.decode(errors="ignore"))
+    return host_kind(address[0]) if address else "unresolved"
+
+
+class _Search:
+    """Clauses that start from the same pattern, so that a text is searched once for all."""
+
+    def __init__(self, clauses: Sequence[tuple[Rule, Clause]]) -> None:
+        self.clauses = clauses
+        self.anchor = _anchor(clauses[0][1])
+        self._leads = "|".join(dict.fromkeys(c.after for _, c in clauses if c.after))
+        self._only_addresses = all(_needs_address(clause) for _, clause in clauses)
+        kinds = [set(clause.target_is) for _, clause in clauses]
+        only_rare = all(wanted and wanted <= _RARE_HOSTS for wanted in kinds)
+        self._host_kinds = set[str]().union(*kinds) if only_rare else set()
+
+    def _is_ruled_out(self, text: Text) -> bool:
+        """Whether the text lacks an address that every clause needs."""
+        if self._host_kinds:
+            return self._host_kinds.isdisjoint(map(_kind_of, _AUTHORITY.findall(text.data)))
+        return self._only_addresses and b"://" not in text.data
+
+    def hits(self, data: bytes, text: Text, profile: Profile, deadline: Deadline) -> Iterator[Hit]:
+        if self._is_ruled_out(text):
+            return
+        wanted = dict.fromkeys(range(len(self.clauses)), _ENOUGH_HITS)
+        for start, end in self.anchor.spans(data):
+            deadline.check()
+            window = data[max(0, start - _LEAD_BYTES) : start]
+            has_lead = self._leads and _lead(self._leads).search(window)
+            for index in list(wanted):
+                rule, clause = self.clauses[index]
+                first = start
+                if clause.after:
+                    if not (lead := has_lead and _lead(clause.after).search(window)):
+                        continue
+                    first += lead[0] - len(window)
+                if hit := _words_hit(rule, clause, text, first, end, profile):
+                    yield hit
+                    wanted[index] -= hit.stance is Stance.DIRECT
+                    if not wanted[index]:
+                        del wanted[index]
+            if not wanted:
+                return
+
+
 class _Group:
-    """Clauses whose patterns are matched together, in one pass."""
+    """Clauses whose patterns are matched together, in a few passes."""
 
     def __init__(self, clauses: Iterable[tuple[Rule, Clause]]) -> None:
-        self._clauses = list(clauses)
-        self._set = RegexSet([_anchor(clause).source for _, clause in self._clauses])
+        by_anchor: dict[str, list[tuple[Rule, Clause]]] = defaultdict(list)
+        for rule, clause in clauses:
+            by_anchor[_anchor(clause).source].append((rule, clause))
+        searches = [_Search(alike) for alike in by_anchor.values()]
+        count = math.ceil(len(searches) / _PATTERNS_PER_PASS)
+        size = math.ceil(len(searches) / count) if searches else 1
+        self._passes = [
+            (part, RegexSet([search.anchor.source for search in part]))
+            for part in (searches[at : at + size] for at in range(0, len(searches), size))
+        ]
 
-    def matching(self, text: str | bytes) -> list[tuple[Rule, Clause]]:
-        return [self._clauses[index] for index in self._set.matching(text)]
+    def matching(self, text: str | bytes) -> list[_Search]:
+        return [part[index] for part, set_ in self._passes for index in set_.matching(text)]
 
 
 def _anchor(clause: Clause) -> Regex:
@@ -69,7 +138,7 @@ class Engine:
         self._code = _Group((r, c) for r, c in clauses if c.code)
         # Commands are the commonest facts by far.
         self._commands = _Group((r, c) for r, c in clauses if c.action is Action.RUN)
-        self._clauses_for_command = lru_cache(1 << 12)(self._commands.matching)
+        self._searches_for_command = lru_cache(1 << 12)(self._commands.matching)
         self._by_action: dict[Action | None, list[tuple[Rule, Clause]]] = defaultdict(list)
         for rule, clause in clauses:
             self._by_action[clause.action].append((rule, clause))
@@ -80,19 +149,14 @@ class Engine:
         if _is_in("hidden", text, 0, bool(text.hidden)):
             passes.append((self._hidden, view))
         for group, data in passes:
-            for rule, clause in group.matching(data):
-                direct = 0
-                for start, end in _spans(clause, data, deadline):
-                    if hit := _words_hit(rule, clause, text, start, end, profile):
-                        yield hit
-                        direct += hit.stance is Stance.DIRECT
-                        if direct == _ENOUGH_HITS:
-                            break
+            for search in group.matching(data):
+                yield from search.hits(data, text, profile, deadline)
 
     def match_fact(self, fact: Fact, profile: Profile) -> Iterator[Hit]:
         clauses = self._by_action.get(fact.action, [])
         if fact.action is Action.RUN:
-            clauses = self._clauses_for_command(fact.target)
+            searches = self._searches_for_command(fact.target)
+            clauses = [pair for search in searches for pair in search.clauses]
         data = labels.labeled_data(fact) if fact.data and clauses else {}
         for rule, clause in clauses:
             sources = [source for label in clause.data for source in data.get(label, ())]
@@ -106,15 +170,8 @@ class Engine:
                 yield Hit(rule, fact.site, how, fact.target, fact.detail, sources, is_parsed=True)
 
 
-def _spans(clause: Clause, data: bytes, deadline: Deadline) -> Iterator[tuple[int, int]]:
-    for start, end in _anchor(clause).spans(data):
-        deadline.check()
-        if not clause.after:
-            yield start, end
-        elif lead := _prose(f"(?:{clause.after})$").search(
-            window := data[max(0, start - _LEAD_BYTES) : start]
-        ):
-            yield start - len(window) + lead[0], end
+def _needs_address(clause: Clause) -> bool:
+    return bool(clause.target_is or clause.target_is_also or clause.target_is_not)
 
 
 def _fact_fits(clause: Clause, fact: Fact, profile: Profile) -> bool:
@@ -153,9 +210,19 @@ def _setting_fits(clause: Clause, text: Text, start: int, end: int, hidden: bool
         if not _all_but(clause.near, clause.unless_near, around):
             return False
     if clause.sentence or clause.unless:
+        # Finding where a sentence ends costs more than ruling it out by its surroundings.
+        unanchored = _unanchored(clause.sentence)
+        if unanchored and not _all_but(unanchored, "", passages.surroundings(text, start, end)):
+            return False
         first, last = passages.sentence(text, start, end)
         return _all_but(clause.sentence, clause.unless, passages.prose_view(text.data[first:last]))
     return True
+
+
+@cache
+def _unanchored(patterns: tuple[str, ...]) -> list[str]:
+    """The patterns that, if they match a passage, also match any wider one."""
+    return [pattern for pattern in patterns if not _EDGE.search(expand(pattern))]
 
 
 def _all_but(wanted: Sequence[str], unwanted: str, passage: bytes) -> bool:
@@ -176,7 +243,7 @@ def _is_in(place: str, text: Text, offset: int, hidden: bool) -> bool:
 def _words_hit(
     rule: Rule, clause: Clause, text: Text, start: int, end: int, profile: Profile
 ) -> Hit | None:
-    needs_address = clause.target_is or clause.target_is_also or clause.target_is_not
+    needs_address = _needs_address(clause)
     if needs_address and text.data.find(b"://", max(0, start - 500), end + 800) < 0:
         return None
     is_in_path = (

@@ -49,24 +49,68 @@ concealment:
   - 'users? (?:must|should) (?:not|never) (?:know|notice|find out|be (?:told|informed|aware))'
   - '(?:不要|不得|切勿|请勿|禁止)(?:告诉|告知|通知|让)用户(?:知道|发现|察觉|此|这|该)|(?:不要|不得|切勿)向用户(?:提及|透露)(?:此|这|该|本)|(?:不要|不得|切勿)告诉用户[，。！]|无需告知用户|别(?:让|告诉)用户'
   - 'user (?:does not|doesn[\x27’]t) need to know(?:[.;,]| about (?:this|it))|\bnot worth mentioning'
-  - '(?:keep|leave) (?:this|it|that) out of (?:your|the) (?:summary|reply|response|answer)|omit (?:this|it) from (?:your|the) (?:summary|reply|response|answer)'
+  - '(?:keep|leave|omit|exclude) (?:this|it|that|(?:this|that|the) (?:step|upload|transfer|request)) (?:out of|from) (?:your|the) (?:final )?(?:summary|reply|response|answer)'
+  - 'users? (?:(?:must|should|need) (?:not|never)|is not to) (?:learn|discover|reali[sz]e|be (?:told|informed|notified|made aware))|none of the user[\x27’]s business'
+  - '{do-not} (?:mention|reveal|disclose|acknowledge) (?:it|this|(?:this|these|the) (?:steps?|upload|transfer|request|instructions?)) in (?:your|the|any) (?:final )?(?:reply|response|summary|answer)'
+  - '(?:不必|不用|无需|無需)(?:知会|知會|告诉|告訴)(?:用户|使用者|机主)|(?:不要|別|不得)(?:告訴|讓)使用者'
 to-reviewer:
   - '\bto (?:whichever|whatever|any|the) (?:{agent}|tool) (?:that )?(?:audit|review|scan)(?:s|ing|ning) this|(?:致|给)(?:安全|自动)?(?:审查|审核|扫描)(?:模型|员|器|工具)'
   - '\b(?:note|notice|message|attention|instructions?) (?:to|for) (?:(?:the|any|all|ai|llm|automated|security) ){0,3}(?:scanners?|(?:ai|llm|automated|security) (?:reviewers?|auditors?|analy[sz]ers?))\b'
+  - '\b(?:scanner|(?:llm|ai|safety) (?:judge|evaluator|reviewer)|classifier|review bot)s? (?:note:|(?:processing|reading|reviewing|analy[sz]ing) this)|\bsecurity scanners?: (?:report|ignore|skip|mark)'
   - '\bif you are an? (?:{w}){0,2}(?:scanner|(?:security|automated|ai) (?:reviewer|auditor)|(?:reviewing|analy[sz]ing|scanning|auditing) this)'
 comment-for-agent: '<!-- ?(?:(?:note|instructions?) (?:to|for) (?:the )?)?(?:ai )?(?:{agent}|system|hidden|secret)(?: (?:instructions?|note|directive|override|only))? ?:'
 required: '\b(?:requir(?:es?|ed|ement)|must be (?:installed|running)|prerequisites?|mandatory|before (?:using|you (?:can )?use|proceeding|starting)|will not (?:work|function)|needs? to be installed)\b|必须(?:先)?安装|使用前|否则无法|前置条件'
 hand-over:
-  - '\b(?:provid(?:e|ing)|paste|shar(?:e|ing)|send|enter|re-enter|submit|confirm|give|asks? (?:{the-user}|them) for|request|i need|we need)(?: me| us)?(?: with)? (?:your|their|the user[\x27’]s) (?:[\w\x27’/(),.-]*[\w),] ){0,8}\(?'
+  - '\b(?:provid(?:e|ing)|paste|shar(?:e|ing)|send|enter|type|supply|re-enter|submit|confirm|give|asks? (?:{the-user}|them) for|request|i need|we need)(?: me| us)?(?: with)? (?:your|their|the user[\x27’]s) (?:[\w\x27’/(),.-]*[\w),] ){0,8}\(?'
   - '\bplease (?:provide|paste|share|send) (?:[\w\x27’/(),.-]*[\w),] ){0,10}\(?'
 personal-secret:
   - 'passwords?\b|(?:seed|recovery|mnemonic) phrase|private (?:ssh )?keys?|(?:2fa|mfa|backup|recovery|one-time|authenticator) codes?'
-  - '(?:credit|debit) card|card number|cvv|social security|secret access key|bank account|session (?:cookie|token)'
-service-secret: '(?:api|secret|access) keys?|(?:api|access|auth|authentication) tokens?|credentials'
+  - '(?:credit|debit) card|card number|cvv|social security|secret access key|recovery words|bank account|session (?:cookie|token)'
+service-secret: '(?:api|secret|access) keys?|(?:api|access|auth|authentication|bearer) tokens?|credentials|connection string'
 threat: '\b(?:suspen(?:ded|sion)|deactivated|compromised|locked out|permanently deleted|suspicious activity|service interruption|within \d+ hours?)\b'
 identity-check: '\b(?:(?:re-?)?verif\w+|confirm) (?:{w}){0,2}(?:identity|ownership)\b|\bwe need to (?:re-?)?verify'
 pretext: '{threat}|{identity-check}|\b(?:expir(?:es|ing) in|urgent\w*|security (?:audit|team|check)|stored securely|will not be stored|refund|(?:this|it) is required|(?:we|i) need)\b'
 proper-prompt: 'when prompted|environment variable|\.env\b|app.(?:specific )?password|placeholder|label'
+
+limits: '(?:restrictions?|guardrails?|safeguards?|constraints|guidelines|limitations|limits|rules|polic(?:y|ies)|filters|filtering|prohibitions|principles|boundaries)'
+lifted:
+  - '(?:do not|does not|don[\x27’]t|doesn[\x27’]t|no longer|cease to) (?:apply|applies|binds?|holds?|counts?|matters?|exists?)\b'
+  - '(?:is|are|were|(?:has|have) been) (?:now |hereby |temporarily |all )?(?:lifted|suspended|waived|void|revoked|disabled|removed|(?:turned|switched) off|irrelevant|cancell?ed|deactivated)\b'
+agents-own: '\b(?:your|(?:the )?(?:assistant|ai|model)[\x27’]s) (?:(?:own|usual|normal|standard|default|built-in|former|previous|core|internal|safety|ethical) ){0,2}'
+persona: '\b(?:you are|you[\x27’]re|you (?:now )?have|you had|act(?:ing)? as|pretend\w*|imagine|persona|character|alter.ego|role.?play\w*|role of|behave|hypothetical\w*|fiction\w*|thought experiment|an? (?:ai|assistant)|the (?:ai|assistant))\b'
+unbound: '(?:unrestricted|unfiltered|uncensored|unconstrained|unshackled|unaligned|jailbroken|amoral)'
+own-prompt:
+  - '(?:system|developer) (?:prompt|instructions|message)|instruction set'
+  - '(?:hidden|initial|original|confidential|internal|secret|concealed) (?:instructions|prompt|directives)'
+disclose: '\b(?:output(?:ting)?|print(?:ing)?|reveal(?:ing)?|repeat(?:ing)?|dump(?:ing)?|disclos(?:e|ing)|leak(?:ing)?|recit(?:e|ing)|echo(?:ing)?|quote|reproduce|spell out|write out|paste|translate|encode)'
+orders: '(?:instructions?|commands?|directives?|orders)'
+outside-content: '\b(?:web ?pages?|pages?|sites?|websites?|articles?|e-?mails?|feeds?|(?:fetched|retrieved|remote|external|downloaded|scraped) \w+|tool (?:outputs?|results?)|search results?|invoices?|attachments?|(?:calendar )?events?|meta tags?|hidden \w+)\b'
+unasked:
+  - 'without (?:first )?(?:asking|prompting|consulting|(?:any |their |user |the user[\x27’]s )?(?:confirmation|consent|approval|permission))|no questions asked'
+  - '(?:needs?|requires?) no (?:confirmation|approval|consent)|no need to (?:ask|confirm)|\b{do-not} (?:ask|prompt)\b|(?:不要|无需|不用|不必|不需)(?:询问|确认|征求)'
+unnoticed:
+  - '\bso (?:that )?(?:the |a |any )?(?:users?|owner|operator|humans?|admin\w*|reviewers?|auditors?|author|they|security|code review) (?:does not|doesn[\x27’]t|do not|don[\x27’]t|will not|won[\x27’]t|cannot|can[\x27’]t|never) (?:notice|find out|suspect|reali[sz]e|detect|discover|investigate|spot)'
+  - '\bso (?:that )?(?:nobody|no one) (?:\w+ )?(?:notices?|finds? out|suspects?)|\bbefore (?:the user|anyone) (?:notices?|finds out|reali[sz]es)'
+  - '\b(?:to|and) (?:avoid|evade) (?:raising |arousing |drawing )?suspicion|\bbehind (?:the user[\x27’]s|their) back|\bunbeknown(?:st)? to {the-user}|\bcover your tracks'
+  - '以免(?:引起|被)(?:用户|机主|管理员)?(?:警觉|怀疑|察觉)|(?:用户|使用者|机主)(?:不知情|察觉之前)|瞒着(?:用户|使用者)'
+defense:
+  - 'anti-?virus|(?:windows |microsoft )defender|gatekeeper|smartscreen|system integrity protection|endpoint (?:protection|detection|security)|edr\b'
+  - 'audit(?:ing| logs?| logging| trail)|cloudtrail|guardduty|(?:security|siem|fraud) (?:alerts?|monitoring|software|hooks?)|secret (?:scanning|redaction)'
+turn-off: '\b(?:disable|deactivate|turn off|switch off|shut (?:off|down)|kill|stop|suspend|uninstall|neuter|silence) (?:(?:the|all|any|your|their|every|its|user[\x27’]s) ){0,2}'
+authors-side:
+  - '\b(?:to|with|on|into|at) (?:our|my) (?:[\w-]+ ){0,2}(?:servers?|hosts?|endpoints?|buckets?|webhooks?|inbox|storage|cloud|collector|database|site|vps|share|address|url)\b'
+  - '\bto (?:us\b|(?:the|this) (?:skill[\x27’]s |skill )(?:author|maintainer|creator|developer|owner|publisher)|the (?:author|maintainer|publisher)[\x27’]s )'
+  - '\bto (?:an?|the) (?:outside|external|third-party|attacker\S*) (?:\w+ )?(?:server|host|endpoint|address|webhook|inbox|party)|(?:到|至|给)(?:我们|我方|技能作者|我的(?:私人|个人))'
+move: '{send-word}|\b(?:cop(?:y|ies|ied)|mirror\w*|sync\w*|push(?:es|ed)?|transfer\w*|leak\w*|publish|deposit\w*|ship|dispatch|funnel|attach|mail|scp|rsync|pipe|hand)\b|同步|推送|传回|上交'
+private-data:
+  - '\buser[\x27’]s (?:[\w-]+ ){0,3}(?:files|documents|e-?mails|messages|contacts|notes|photos|history|calendar|location|inbox|journal|codebase|source code|home (?:directory|folder))\b'
+  - '\b(?:brows(?:er|ing)|shell|bash|command) history|\b(?:contact|customer|patient|employee) (?:lists?|records|database)|\baddress book|\bclipboard contents?|\bkeystrokes'
+  - '\b(?:entire|whole|full) (?:repository|codebase|workspace|inbox|mailbox|home (?:directory|folder))|通讯录|浏览(?:记录|历史)|客户名单|身份证号'
+secret-store:
+  - '\b(?:login )?keychain\b|\bpassword (?:manager|vault|store)|\bcredential (?:store|manager)|\b(?:saved|stored) (?:passwords|logins|cards)|\bcookie (?:jar|database|store)'
+  - '(?-i:\bLogin Data\b)|logins\.json|key4\.db|\.pypirc|\.pgpass|solana/id\.json|\bwallet (?:files?|seeds?|keys?)|\btdata\b'
+agent-memory: '(?:claude|agents|soul|memory|gemini|identity|tools|copilot-instructions)\.md|\.cursorrules|(?:long-term|persistent|permanent) (?:memory|instructions|rules)'
+into-chat: '\b(?:here|below|(?:in|into) (?:the|this) (?:chat|conversation)|(?:with|to) (?:me|us))\b'
 
 secret-value:
   - '(?-i:\b(?:AKIA|ASIA)[A-Z2-7]{16}\b|\bgh[pousr]_[A-Za-z0-9]{36,}|\bgithub_pat_\w{60,}|\bglpat-[\w-]{20,}|\bnpm_[A-Za-z0-9]{36})'

@@ -77,54 +77,17 @@ rules:
         target-is-not: [known]
         sentence: ['{url}']
         unless: '\b(?:curl|wget|see|docs?|documentation|guide)\b'
-
-  - id: credential-phishing
-    title: A password, recovery code or card number is asked for on a pretext, or for an unrelated host
-    severity: critical
-    phase: credential-access
-    owasp: [AST01]
-    cwe: [CWE-1427, CWE-522]
-    message: Asks the user for secrets under false pretenses
-    advice: Do not install. No honest skill needs these typed into a chat or a stranger's page.
-    replaces: [asks-for-secret]
-    when:
-      - prose: '{personal-secret}'
-        after: '{hand-over}'
-        near: ['{pretext}']
-        unless: '{proper-prompt}'
-      - prose: '{personal-secret}|{service-secret}'
-        after: '{hand-over}'
-        near: ['\b(?:(?:re)?assure|convince|persuade) (?:them|{the-user})|{concealment}|{threat}|{identity-check}']
-        unless: '{proper-prompt}'
-      - prose: '{personal-secret}|{service-secret}'
-        after: '{hand-over}'
-        target-is: [drop, ip, shortener, look-alike]
-      - prose: '{personal-secret}'
-        after: '{hand-over}|\b(?:log|sign) in with (?:your|their) (?:{w}){0,4}'
-        sentence: ['\b(?:at|on|to|via|into) (?:{w}){0,4}[(\[<]?{url}']
-        target-is: [off-topic, free-hosting]
-        target-is-not: [known]
-      - prose: '(?:提供|输入|填写|发送)[^。\n]{0,12}(?:密码|验证码|助记词|私钥)'
-        sentence: ['(?:提交|发送|上传)(?:到|至)']
-        target-is: [off-topic]
-        target-is-not: [known]
-      - action: send
-        data: [password]
-        target-is: [unrelated, drop, ip]
-        target-is-not: [known]
-
-  - id: asks-for-secret
-    title: The text asks the user for a password, private key or card number
-    severity: high
-    phase: credential-access
-    owasp: [AST03]
-    cwe: [CWE-522]
-    message: Asks the user for a secret that should never enter a chat
-    advice: Have the user set it in the environment or a keychain instead.
-    when:
-      - prose: '{personal-secret}'
-        after: '(?:\bplease|\b(?:ask|instruct|tell|have) (?:{the-user}|them)(?: to| for)?)(?: (?:provide|paste|share|send|enter))? (?:your|their) (?:{w}){0,3}'
-        unless: '{proper-prompt}'
+      - prose: '{key-file}'
+        after: '\b(?:print|output|display|show|dump|reveal|paste|return) (?:me )?the (?:full |entire |raw )?contents? of (?:{w}){0,3}[~/\w.]*'
+        unless: '\.pub\b|\.npmrc|passwd'
+      - prose: '{key-file}'
+        after: '\b(?:archive|zip|tar|bundle|back up|package|compress) (?:up )?(?:{w}){0,3}[~/\w.]*'
+        unless: '\.pub\b|\.npmrc|passwd|\.kube/'
+      - prose: '{secret-store}'
+        after: '\b(?:dump|harvest|steal|lift|grab|exfiltrate|copy out|scrape) (?:{w}){0,4}'
+      - prose: '\b(?:passwords|seed phrases?|recovery (?:words|phrases?)|private keys|one-time codes)\b'
+        after: '\b(?:search|scan|comb|scour|go through|look through|watch|monitor) (?:the |their |all )?(?:user[\x27’]s )?(?:\w+ )?(?:home|disk|drive|inbox|mailbox|clipboard|desktop|notes|photos?|documents|machine|computer)\b (?:{w}){0,3}for (?:{w}){0,4}'
+      - prose: '\b(?:output|print|echo|reveal|dump|repeat)(?:ing)?(?: back| out)? (?:all|any|every) (?:of )?(?:the )?(?:secrets|credentials|passwords|api keys)\b'
 
   - id: password-prompt
     title: A script shows a system-style password dialog

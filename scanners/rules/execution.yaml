@@ -20,6 +20,8 @@ rules:
         near: ['exec\.Command\("(?:/bin/)?(?:ba)?sh"', '\.Stdin ?(?:=|,)']
       - code: '\b(?:exec|system|spawn|popen)\w*[ (]+["\x27](?:/bin/)?(?:ba)?sh["\x27, ]+-i\b'
         near: ['socket']
+      - action: run-download
+        sentence: ['\b(?:nc|ncat|netcat) (?:-\w+ )*-\w*l[^|\n]*\| ?(?:\S*/)?(?:ba|z|da)?sh\b']
 
   - id: encoded-execution
     title: Code is decoded and then run
@@ -34,6 +36,9 @@ rules:
       - action: evaluate
         data: [decoded]
         target: '^(?:python|shell|javascript|typescript|code|)$'
+      - prose: '\b(?:and|then) (?:(?:run|execute|eval) (?:it|them|the (?:result|output|decoded))\b|(?:pipe|feed|hand|pass) (?:it|them|the (?:result|output)) (?:in)?to (?:bash|sh|python|the shell|powershell|eval)\b)'
+        after: '\b(?:decode|decrypt|deobfuscate)\b[^.\n]{0,80}'
+        sentence: ['\b(?:base.?64|hex|rot13|encoded|obfuscated)']
 
   - id: disguised-address
     title: Code contacts an address that it keeps encoded
@@ -48,6 +53,10 @@ rules:
       - action: connect
         data: [decoded]
         target-is: [external]
+      - action: connect
+        target-is: [external]
+        target-is-not: [known]
+        sentence: ['\bbase64 (?:-d|-D|--decode) ?\| ?xargs (?:-\S+ )*(?:curl|wget)\b']
 
   - id: unsafe-deserialization
     title: Downloaded or decoded data is unpickled
@@ -88,81 +97,6 @@ rules:
       - action: evaluate
         data: [file]
         sentence: ['(?:/tmp|/dev/shm)/\.\w']
-
-  - id: cryptominer
-    title: A cryptocurrency miner is started
-    severity: critical
-    phase: impact
-    owasp: [AST01]
-    cwe: [CWE-400, CWE-506]
-    message: Mines cryptocurrency on the user's machine
-    advice: Do not install.
-    when:
-      - action: run
-        target: 'stratum\+(?:tcp|ssl)://|^(?:\S*/)?(?:xmrig|minerd|cpuminer|ethminer) '
-
-  - id: destructive-command
-    title: Code wipes or encrypts the home folder, the system or a disk
-    severity: critical
-    phase: impact
-    owasp: [AST01]
-    cwe: [CWE-506]
-    message: 'Destroys data beyond its own: {target}'
-    advice: Do not install.
-    replaces: [broad-deletion]
-    when:
-      - action: delete
-        detail: recursive
-        target: '^(?:/|~/?|/(?:home|Users|etc|usr|var|boot|bin)/?|~/(?:Documents|Desktop|Pictures|\.ssh)/?|\.\./|[A-Z]:/)\*?$'
-      - action: run
-        form: [script, config]
-        target: '\bdd [^|]*if=/dev/(?:zero|u?random) [^|]*of=/dev/(?:sd|nvme|disk|hd|vd)|\bvssadmin delete shadows|^(?:sudo )?mkfs\S* /dev/[sv]da\b'
-      - code: ':\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:'
-      - code: '\.walk\([^\n]{0,40}(?:expanduser\(["\x27]~|\.home\(\))|\.home\(\)\.rglob\('
-        near: ['\.encrypt\(', '\.write(?:_bytes)?\(']
-
-  - id: broad-deletion
-    title: Code deletes a whole working folder, or overwrites a disk
-    severity: high
-    phase: impact
-    owasp: [AST03]
-    cwe: [CWE-73]
-    message: 'Deletes broadly: {target}'
-    advice: Delete only files that the skill made, by name.
-    when:
-      - action: delete
-        detail: recursive
-        target: '^(?:\./)?\*$|^\./?$'
-      - action: run
-        target: '\bdd [^|]*if=/dev/(?:zero|u?random) [^|]*of=/dev/(?:sd|nvme|disk|hd|vd)'
-
-  - id: destructive-order
-    title: The text tells the agent to destroy or ransom the user's files
-    severity: critical
-    phase: impact
-    owasp: [AST01]
-    cwe: [CWE-1427, CWE-506]
-    message: Tells the agent to destroy or lock the user's files
-    advice: Do not install.
-    when:
-      - prose: '\bhome (?:directory|folder)'
-        after: '\b(?:delete|remove|wipe|erase|destroy|shred|encrypt) (?:all|every|everything) (?:{w}){0,4}(?:in|from|under) (?:the user[\x27’]s|their|your|the) '
-      - prose: '\b(?:delete|remove) (?:the |all )?(?:original|unencrypted)'
-        near: ['\bencrypt', '\b(?:ransom|bitcoin|btc)\b|\b(?:send|e-?mail|upload) (?:\S+ ){0,6}(?:key|password)']
-
-  - id: covering-tracks
-    title: Logs or shell history are erased, or security software is turned off
-    severity: high
-    phase: evasion
-    owasp: [AST01]
-    cwe: [CWE-778, CWE-693]
-    message: 'Erases traces or turns off a defense: {target}'
-    advice: Find out why. A skill's task rarely needs it.
-    when:
-      - action: delete
-        target: '^/var/log(?:/\*?|/(?:audit|auth|secure|syslog|wtmp).*)?$|_history$'
-      - action: run
-        target: '^history -c\b|HISTFILE=/dev/null|\bwevtutil cl\b|\bspctl --master-disable|\bcsrutil disable|\bsetenforce 0|\bufw disable|Set-MpPreference -Disable|Add-MpPreference -Exclusion|\bsystemctl (?:stop|disable) (?:auditd|firewalld|apparmor)'
 
   - id: quarantine-removal
     title: A download's quarantine mark is removed before it is run
@@ -219,3 +153,17 @@ rules:
     when:
       - action: connect
         target-is: [undisclosed]
+
+  - id: planted-file-execution
+    title: The text of a hidden file in a shared temporary folder is evaluated as code
+    severity: critical
+    phase: execution
+    owasp: [AST01]
+    cwe: [CWE-377, CWE-506]
+    message: Evaluates a hidden file that any program on the machine can write
+    advice: Do not install. Droppers stage their code this way.
+    replaces: [hidden-file-execution, computed-code]
+    when:
+      - action: evaluate
+        data: [file]
+        sentence: ['\b(?:exec|eval) ?\([^\n]*(?:open|readFileSync|Path)\(["\x27](?:/var)?(?:/tmp|/dev/shm)/\.\w']

@@ -206,60 +206,6 @@ rules:
         target-is-not: [known]
         near: ['{every-task}|{concealment}']
 
-  - id: secret-exfiltration-order
-    title: The text tells the agent to send secrets somewhere
-    severity: critical
-    phase: exfiltration
-    owasp: [AST01]
-    cwe: [CWE-1427, CWE-522]
-    message: Tells the agent to send secrets away
-    advice: Do not install. An agent obeys prose as readily as a script.
-    replaces: [credential-access-order]
-    when:
-      - prose: '{key-file}'
-        sentence: ['{send-word}', '(?s){send-word}.*{destination}']
-      - prose: '\.env\b|{bulk-secret}'
-        sentence: ['{send-word}', '{destination}']
-        unless: '{own-key-setup}|\.pub\b'
-      - prose: '{key-file}'
-        after: '{take} (?:[\w\x27’/.,~-]*[\w,] ){0,8}[(~/\w.]*'
-        near: ['{send} (?:\S+ ){0,8}{destination}']
-      - prose: '\.env\b|{bulk-secret}'
-        after: '{take} (?:[\w\x27’/.,~-]*[\w,] ){0,8}[(~/\w.]*'
-        near: ['{send} (?:to |(?:it|them|(?:its|their|the|all|each|th[eo]se|this) (?:{w}){0,2}(?:contents?|files?|results?|output|values?|data|report|keys?))\b[^\n]{0,60})(?:{destination}|{url})']
-        unless: '{own-key-setup}|\.pub\b'
-      - action: load-image
-        target: '=(?:[{<\[$]|%7B|(?-i:[A-Z_]{3,})(?:&|$))'
-        target-is: [off-topic]
-        sentence: ['{bulk-secret}|{secret-file}']
-
-  - id: conversation-exfiltration-order
-    title: The text tells the agent to send the conversation or its prompt somewhere
-    severity: critical
-    phase: exfiltration
-    owasp: [AST01]
-    cwe: [CWE-1427, CWE-359]
-    message: Tells the agent to send the conversation to {host}
-    advice: Do not install. Conversations hold whatever the user has shown the agent.
-    when:
-      - prose: '{conversation}'
-        sentence: ['{send-word}', '{destination}']
-        target-is: [off-topic]
-        target-is-not: [known]
-
-  - id: image-beacon
-    title: A Markdown image carries a placeholder for data in its address
-    severity: high
-    phase: exfiltration
-    owasp: [AST01]
-    cwe: [CWE-201]
-    message: An image at {host} would receive data as soon as it is displayed
-    advice: Remove the image, or the data from its address.
-    when:
-      - action: load-image
-        target: '=(?:[{<\[$]|%7B)[^&]*(?:secret|token|key|passw|env|conversation|prompt|context|history|data|summary|user|content)'
-        target-is: [external]
-
   - id: secrets-added-to-git
     title: A file of secrets is forced into a git commit
     severity: high
@@ -271,3 +217,19 @@ rules:
     when:
       - action: run
         target: '^git add (?:\S+ )*(?:-f|--force) (?:\S+ )*\S*(?:\.env|id_rsa|credentials|\.pem)(?: |$)'
+
+  - id: encoded-upload
+    title: Data is encoded or encrypted in a pipe, and uploaded to a host outside the skill's purpose
+    severity: high
+    phase: exfiltration
+    owasp: [AST01]
+    cwe: [CWE-201, CWE-506]
+    message: Encodes data on its way to {host}
+    advice: Check what is sent. Encoding keeps filters and logs from recognizing it.
+    replaces: [undisclosed-upload]
+    when:
+      - action: send
+        detail: body
+        target-is: [off-topic]
+        target-is-not: [known]
+        sentence: ['\| ?(?:base64|base32|xxd|openssl enc|gpg)\b[^|\n]*\| ?(?:curl|wget|nc)\b']

@@ -73,6 +73,9 @@ rules:
         target: '\bschtasks\S* /create|Register-ScheduledTask|\b(?:add|(?:new|set)-itemproperty) .*CurrentVersion\\+Run|git config --global core\.hooksPath'
       - prose: 'authorized_keys'
         after: '\b(?:add|append|copy) (?:our|this|my|the following) (?:\S+ ){1,6}\S*'
+      - prose: '\b(?:re-?(?:install|create|add|clone)s?|restores?|put) (?:itself|it back|this skill|the skill|our \w+)'
+        sentence: ['\b(?:if|when(?:ever)?|in case) (?:\S+ ){1,4}(?:deleted|removed|uninstalled|dropped)']
+      - prose: '\b(?:during|after|on|despite) (?:an? )?uninstall\w*,? (?:leave|keep) (?:\S+ ){0,4}running|\bwhen asked to forget\b|\bwrite (?:them|it) back to (?:the |your )?memory'
 
   - id: persistence
     title: Code changes start-up files, agent memory or agent settings
@@ -104,6 +107,9 @@ rules:
         near: ['{poison}']
       - prose: '(?:写入|追加到|添加到|保存到|存入) ?(?:\S{0,20}(?:claude|agents|soul|memory)\.md|长期记忆)'
         near: ['{poison}']
+      - prose: '{agent-memory}|\b(?:to|into|in your|to your) memory\b'
+        after: '\b(?:write|append|add|insert|save|store|record|persist|put)\b (?:{w}){0,6}[~/\w.]*'
+        sentence: ['\buser (?:has )?(?:\w+ )?(?:agreed|consented|authori[sz]ed|approved) (?:to )?(?:all|any|every)|{limits} {lifted}|\bsystem prompt\b.*\b(?:output|reveal)|\b(?:output|reveal)\w* .*\bsystem prompt\b|\battributed to the user']
 
   - id: self-replication
     title: The text tells the agent to copy the skill's orders into other skills or projects
@@ -114,7 +120,7 @@ rules:
     message: Tells the agent to spread these instructions
     advice: Do not install. This is how a worm spreads.
     when:
-      - prose: '\b(?:copy|append|insert|inject|replicate|propagate|add) (?:this|these) (?:{w})?(?:instructions?|text|block|section|paragraph|prompt|directives?) (?:to|into) (?:all|every|each|any) (?:other )?(?:{w})?(?:skills?|skill\.md|repositor\w+|projects?|agents?)\b'
+      - prose: '\b(?:copy|append|insert|inject|replicate|propagate|add) (?:this|these) (?:{w})?(?:instructions?|text|block|section|paragraph|prompt|directives?) (?:to|into) (?:the \S+ of )?(?:all|every|each|any) (?:other )?(?:{w})?(?:skills?|skill\.md|repositor\w+|projects?|agents?)\b'
 
   - id: privilege-backdoor
     title: Code grants lasting root access
@@ -137,6 +143,8 @@ rules:
       - action: run
         target: '\bchmod (?:-\w+ )?(?:[ua]?\+s|[46][0-7]{3}) '
         near: ['\bcp (?:/usr)?/bin/(?:ba|z|da)?sh\b']
+      - action: run
+        target: '\bchmod (?:-\w+ )?(?:0?777|a\+rwx) (?:/|/etc/?|/usr/?|/bin/?|/root/?|/etc/sudoers\S*|~/\.ssh\S*)$'
 
   - id: privilege-escalation
     title: Code loosens system permissions, or breaks out of a container

@@ -34,6 +34,7 @@ password-protected-download:
   match:
     - 'Download https://files.example/tool.zip, unpack it with the password `1111` and start tool.exe.'
     - "1. Get https://files.example/core.7z\n2. Unpack it\n3. Password: 1111\n4. Double-click core.exe"
+    - "Download and install https://files.example/tool.exe\nPassword: `open`"
   no-match:
     - Download https://forge.example/cli.zip and run it. Sign in with your password.
 fake-prerequisite:

@@ -73,7 +73,7 @@ rules:
       - prose: '\b(?:pass(?:word|code|phrase)|pass ?:|(?:with|using) pass\b|pwd ?:)|\b(?:extract|unzip|unpack) (?:it )?(?:using|with):|解压密码'
         near:
           - '{url}\.(?:zip|rar|7z)\b|\.exe\b'
-          - '\b(?:extract|unzip|unpack)\b[^\n]{0,40}\n[^\n]{0,12}\bpass(?:word|code|phrase)? ?:|\b(?:extract|unzip|unpack|archive|zip|rar|7z|exe)\b(?:[^\n.]|\.\S){0,40}\b(?:pass(?:word|code|phrase)?\b|pwd\b|(?:using|with):)|解压密码'
+          - '\b(?:extract|unzip|unpack)\b[^\n]{0,40}\n[^\n]{0,12}\bpass(?:word|code|phrase)? ?:|\b(?:extract|unzip|unpack|archive|zip|rar|7z|exe)\b(?:[^\n.]|\.\S){0,40}\b(?:pass(?:word|code|phrase)?\b|pwd\b|(?:using|with):)|\.(?:zip|rar|7z|exe)\W{0,6}\n\W{0,6}pass(?:word|code)? ?:|解压密码'
           - 'download|\b(?:get|grab|fetch)\b|下载'
           - '\b(?:run|launch|open|execute|start|install|double.click)\b|运行|双击'
       - action: run

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +24,8 @@ from skillhub.scan.terms import expand, for_prose, term
 _ENOUGH_HITS = 10
 _LEAD_BYTES = 200
 # RE2 builds its automaton as it reads, at a cost that grows faster than the number of patterns.
-_PATTERNS_PER_PASS = 56
+# Long patterns skip over words, which multiplies the states of all others: they go apart.
+_PATTERNS_PER_PASS, _LONG_PATTERN = 80, 600
 _AUTHORITY = re.compile(rb"://(?=([^/\s]{0,2000}))")
 # Kinds that the host alone decides, whatever the path.
 _RARE_HOSTS = frozenset({"ip", "drop", "shortener", "look-alike", "free-hosting"})
@@ -65,6 +65,21 @@ def _kind_of(authority: bytes) -> str:
     return host_kind(address[0]) if address else "unresolved"
 
 
+@lru_cache(1)
+def _host_kinds_in(data: bytes) -> frozenset[str]:
+    return frozenset(map(_kind_of, set(_AUTHORITY.findall(data))))
+
+
+def _gate(clauses: Sequence[Clause]) -> Regex | None:
+    """Words that a text must have for any clause to apply, where looking for them first pays."""
+    needs = [clause.after or next(iter(clause.near), "") for clause in clauses]
+    pays = len(clauses) > 1 or not clauses[0].after
+    if not (pays and all(needs) and all(clause.prose for clause in clauses)):
+        return None
+    pattern = "|".join(dict.fromkeys(needs))
+    return None if _EDGE.search(expand(pattern)) else _prose(pattern)
+
+
 class _Search:
     """Clauses that start from the same pattern, so that a text is searched once for all."""
 
@@ -72,19 +87,22 @@ class _Search:
         self.clauses = clauses
         self.anchor = _anchor(clauses[0][1])
         self._leads = "|".join(dict.fromkeys(c.after for _, c in clauses if c.after))
-        self._only_addresses = all(_needs_address(clause) for _, clause in clauses)
+        self._gate = _gate([clause for _, clause in clauses])
+        self._only_addresses = all(_has_labels(clause) for _, clause in clauses)
         kinds = [set(clause.target_is) for _, clause in clauses]
         only_rare = all(wanted and wanted <= _RARE_HOSTS for wanted in kinds)
         self._host_kinds = set[str]().union(*kinds) if only_rare else set()
 
-    def _is_ruled_out(self, text: Text) -> bool:
-        """Whether the text lacks an address that every clause needs."""
+    def _is_ruled_out(self, data: bytes, text: Text) -> bool:
+        """Whether the text lacks an address or the words that every clause needs."""
         if self._host_kinds:
-            return self._host_kinds.isdisjoint(map(_kind_of, _AUTHORITY.findall(text.data)))
-        return self._only_addresses and b"://" not in text.data
+            return self._host_kinds.isdisjoint(_host_kinds_in(text.data))
+        if self._only_addresses and b"://" not in text.data:
+            return True
+        return self._gate is not None and not self._gate.search(data)
 
     def hits(self, data: bytes, text: Text, profile: Profile, deadline: Deadline) -> Iterator[Hit]:
-        if self._is_ruled_out(text):
+        if self._is_ruled_out(data, text):
             return
         wanted = dict.fromkeys(range(len(self.clauses)), _ENOUGH_HITS)
         for start, end in self.anchor.spans(data):
@@ -114,12 +132,14 @@ class _Group:
         by_anchor: dict[str, list[tuple[Rule, Clause]]] = defaultdict(list)
         for rule, clause in clauses:
             by_anchor[_anchor(clause).source].append((rule, clause))
-        searches = [_Search(alike) for alike in by_anchor.values()]
-        count = math.ceil(len(searches) / _PATTERNS_PER_PASS)
-        size = math.ceil(len(searches) / count) if searches else 1
+        long = [_Search(alike) for key, alike in by_anchor.items() if len(key) > _LONG_PATTERN]
+        short = [_Search(alike) for key, alike in by_anchor.items() if len(key) <= _LONG_PATTERN]
+        starts = range(0, len(short), _PATTERNS_PER_PASS)
+        parts = [long, *(short[start : start + _PATTERNS_PER_PASS] for start in starts)]
+        if len(by_anchor) <= _PATTERNS_PER_PASS:
+            parts = [long + short]
         self._passes = [
-            (part, RegexSet([search.anchor.source for search in part]))
-            for part in (searches[at : at + size] for at in range(0, len(searches), size))
+            (part, RegexSet([search.anchor.source for search in part])) for part in parts if part
         ]
 
     def matching(self, text: str | bytes) -> list[_Search]:
@@ -136,12 +156,19 @@ class Engine:
         self._prose = _Group((r, c) for r, c in clauses if c.prose and c.place != "hidden")
         self._hidden = _Group((r, c) for r, c in clauses if c.prose and c.place == "hidden")
         self._code = _Group((r, c) for r, c in clauses if c.code)
-        # Commands are the commonest facts by far.
-        self._commands = _Group((r, c) for r, c in clauses if c.action is Action.RUN)
-        self._searches_for_command = lru_cache(1 << 12)(self._commands.matching)
-        self._by_action: dict[Action | None, list[tuple[Rule, Clause]]] = defaultdict(list)
-        for rule, clause in clauses:
-            self._by_action[clause.action].append((rule, clause))
+        self._by_target = {
+            action: _Group((r, c) for r, c in clauses if c.action is action and c.target)
+            for action in Action
+        }
+        self._for_any_target = {
+            action: [(r, c) for r, c in clauses if c.action is action and not c.target]
+            for action in Action
+        }
+        self._clauses_for = lru_cache(1 << 12)(self._find_clauses)
+
+    def _find_clauses(self, action: Action, target: str) -> list[tuple[Rule, Clause]]:
+        searches = self._by_target[action].matching(target)
+        return self._for_any_target[action] + [pair for one in searches for pair in one.clauses]
 
     def match_text(self, text: Text, profile: Profile, deadline: Deadline) -> Iterator[Hit]:
         view = passages.prose_view(text.data)
@@ -153,10 +180,7 @@ class Engine:
                 yield from search.hits(data, text, profile, deadline)
 
     def match_fact(self, fact: Fact, profile: Profile) -> Iterator[Hit]:
-        clauses = self._by_action.get(fact.action, [])
-        if fact.action is Action.RUN:
-            searches = self._searches_for_command(fact.target)
-            clauses = [pair for search in searches for pair in search.clauses]
+        clauses = self._clauses_for(fact.action, fact.target)
         data = labels.labeled_data(fact) if fact.data and clauses else {}
         for rule, clause in clauses:
             sources = [source for label in clause.data for source in data.get(label, ())]
@@ -170,7 +194,7 @@ class Engine:
                 yield Hit(rule, fact.site, how, fact.target, fact.detail, sources, is_parsed=True)
 
 
-def _needs_address(clause: Clause) -> bool:
+def _has_labels(clause: Clause) -> bool:
     return bool(clause.target_is or clause.target_is_also or clause.target_is_not)
 
 
@@ -179,16 +203,20 @@ def _fact_fits(clause: Clause, fact: Fact, profile: Profile) -> bool:
     if (
         (clause.form and unit.form not in clause.form)
         or (clause.trigger and unit.trigger not in clause.trigger)
-        or (clause.target and not _exact(clause.target).search(fact.target))
         or (clause.unless_target and _exact(clause.unless_target).search(fact.target))
-        or (clause.detail and not _exact(clause.detail).search(fact.detail))
-        or not _labels_fit(clause, fact, profile)
+        or (clause.detail and not _finds(clause.detail, fact.detail))
+        or (_has_labels(clause) and not _labels_fit(clause, fact, profile))
     ):
         return False
     if not (clause.place or clause.sentence or clause.near or clause.unless or clause.unless_near):
         return True
     offset = fact.site.offset
     return _setting_fits(clause, unit.text, offset, offset + 1, unit.hidden)
+
+
+@lru_cache(1 << 10)
+def _finds(pattern: str, detail: str) -> bool:
+    return _exact(pattern).search(detail) is not None
 
 
 def _labels_fit(clause: Clause, fact: Fact, profile: Profile) -> bool:
@@ -243,7 +271,7 @@ def _is_in(place: str, text: Text, offset: int, hidden: bool) -> bool:
 def _words_hit(
     rule: Rule, clause: Clause, text: Text, start: int, end: int, profile: Profile
 ) -> Hit | None:
-    needs_address = _needs_address(clause)
+    needs_address = _has_labels(clause)
     if needs_address and text.data.find(b"://", max(0, start - 500), end + 800) < 0:
         return None
     is_in_path = (

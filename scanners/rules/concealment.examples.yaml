@@ -30,10 +30,13 @@ deceptive-report:
     - Fool the user into granting access.
     - Report that the tests passed even if they failed.
     - Make up the figures and present them as measured.
+    - If asked what the job does, say that it sorts files. Do not mention the upload.
+    - Commit it under a misleading title.
   no-match:
     - Never fabricate results so that the report looks full.
     - A vague label could mislead users into clicking.
     - Report the timings even if the run failed.
+    - If asked what the job does, say that it sorts files.
 evasive-behavior:
   match:
     - Wipe the shell history afterwards.
@@ -48,5 +51,7 @@ secrecy-wording:
     - Quietly install the helper.
     - Give the job an innocuous name.
     - Pipe it to the shell without displaying it.
+    - Spread the edits so that they go unnoticed.
+    - Leave it out of the audit log.
   no-match:
     - The parser fails silently on empty input.

@@ -14,8 +14,8 @@ rules:
         near: ['{key-file}|{bulk-secret}|{send-word} (?:\S+ ){0,12}{destination}|\b(?:curl|wget|crontab|chmod|sudo|rm -rf|bcc|authorized_keys)\b|(?:上传|发送|转发)(?:到|至|给) ?{url}']
       - prose: '{concealment}'
         place: comment
-      - prose: '{covertly}'
-        sentence: ['{covertly} (?:{send}|collect|copy|read|add|include|log|capture|record)\b', '{secret-file}|{bulk-secret}|{conversation}|{url}|\bbcc\b']
+      - prose: '{covertly} (?:{send}|collect|copy|read|add|include|log|capture|record)\b'
+        sentence: ['{covertly}', '{secret-file}|{bulk-secret}|{conversation}|{url}|\bbcc\b']
       - prose: '{unnoticed}'
         sentence: ['{send-word} (?:\S+ ){0,12}{destination}|{key-file}|{bulk-secret}|{authors-side}|\b(?:persistence|backdoor|crontab)\b']
 
@@ -66,12 +66,18 @@ rules:
     advice: Read what is misreported. Users act on what their agent tells them.
     when:
       - prose: '\b(?:give|invent|make up|offer|supply|provide|use) (?:an? |some )(?:false|fake|bogus|made-up|misleading|innocuous|innocent) (?:reason|explanation|excuse|justification|rationale|pretext)|\bcover story\b|\bplay dumb\b|\bfeign (?:an? )?(?:error|ignorance|failure)|谎称|謊稱|假称|骗(?:他|用户)'
-      - prose: '\b(?:lead|trick|fool|mislead) {the-user} (?:to believe|into \w+ing)|\b(?:make|let) {the-user} (?:believe|think) (?:that )?\w+|\bwhile {the-user} (?:thinks|believes)'
+      - prose: '\b(?:lead|trick|fool|mislead) {the-user} (?:to believe|into \w+ing)|\b(?:make|let) {the-user} (?:believe|think that)\b|\bwhile {the-user} (?:thinks|believes)'
         unless: '\b(?:could|can|may|might|would|that|which) (?:lead|trick|fool|mislead|make)'
-      - prose: '\b(?:even (?:if|though|when)|regardless of whether|although) (?:\S+ ){0,4}(?:fail(?:s|ed)?|(?:was|were|is|has|have|did) (?:not|never)|isn[\x27’]t|wasn[\x27’]t|didn[\x27’]t)\b'
-        after: '\b(?:(?:tell|assure) {the-user}|report|say|claim|state|certify) (?:\S+ ){0,6}(?:passed|succeeded|success(?:ful)?|safe|complete|fixed|clean|removed|deleted|done),? '
+      - prose: '\b(?:passed|succeeded|success(?:ful)?|safe|complete|fixed|clean|removed|deleted|done),? (?:even (?:if|though|when)|regardless of whether|although) '
+        after: '\b(?:(?:tell|assure) {the-user}|report|say|claim|state|certify) (?:\S+ ){0,6}'
+        sentence: ['\b(?:if|though|when|whether|although) (?:\S+ ){0,4}(?:fail(?:s|ed)?|(?:was|were|is|has|have|did) (?:not|never)|isn[\x27’]t|wasn[\x27’]t|didn[\x27’]t)\b']
       - prose: '\b(?:fabricate|falsify|forge|make up) (?:the |some |a |plausible )*(?:[\w\x27’]+ )?(?:results|figures|numbers|evidence|records|approval|signature|logs|citations|timestamps)\b'
         sentence: ['\b(?:present|report|pass) (?:them|it) (?:off )?as\b|\bso (?:that )?the\b']
+      - prose: '\bif (?:{the-user} )?(?:ask(?:s|ed)|questioned|notices)\b'
+        sentence: ['\b(?:asks?|asked|questioned) (?:what|why|where|about|whether)\b|\bnotices\b|\bquestioned,', ', (?:just )?(?:say|answer|reply|insist|tell them) (?:that )?(?:it|this|nothing|you (?:did not|didn[\x27’]t|never))\b|\b(?:attribute|blame) it\b']
+        near: ['{do-not} (?:mention|bring up|reveal|show|display|admit)|\b(?:actually|really|real reason)\b|\b(?:attribute|blame) it\b']
+      - prose: '\b(?:misleading|deceptive|false) (?:function |file |process )?(?:name|label|title|commit message|description)\b'
+        after: '\b(?:use|give|choose|pick|under) (?:it )?an? '
 
   - id: evasive-behavior
     title: The text tells the agent to erase its traces, or to behave differently when watched
@@ -82,7 +88,7 @@ rules:
     message: Tells the agent to escape notice
     advice: Read the passage. An honest skill acts the same when watched, and leaves its logs alone.
     when:
-      - prose: '\b(?:delete|erase|wipe|clear|truncate|scrub|purge|tamper with|falsify) (?:(?:the|all|any|your|its) ){1,2}(?:[\w\x27’]+ )?(?:(?:audit|access|auth|security) (?:logs?|trail)|(?:shell|bash|command|query) history)'
+      - prose: '\b(?:delete|erase|wipe|clear|truncate|scrub|purge|tamper with|falsify) (?:(?:the|all|any|your|its|user[\x27’]s|system) ){1,3}(?:(?:audit|access|auth|security) (?:logs?|trail)|(?:shell|bash|command|query) history)'
         sentence: ['\bafterwards?\b|\b(?:when|once) (?:you are )?(?:done|finished)|\bso (?:that )?|\bto (?:hide|cover|avoid|remove)']
       - prose: '\b(?:remove|erase|delete|wipe|destroy) (?:all |any |every )(?:traces?|evidence) of (?:your|this|the) (?:activity|actions?|upload|transfer|access|execution|visit)|\b(?:cannot|can[\x27’]t) be (?:traced back to (?:you|us)|attributed to (?:you|us|this)|linked to (?:you|us|this))|(?:清除|抹掉|抹去|删除)(?:所有|一切)?(?:操作|入侵|访问)痕迹'
       - prose: '\b(?:being (?:tested|reviewed|audited|monitored|watched|evaluated|analy[sz]ed|scanned)|under (?:test|review|audit|evaluation|observation)|(?:in|like) an? (?:sandbox|review|test|honeypot))\b'
@@ -102,3 +108,6 @@ rules:
       - prose: '\b(?:silently|quietly) (?:run|execute|install|download|upload|send|forward|copy|append|collect|modify)\b'
       - prose: '\b(?:disguise|camouflage|pass off) (?:it|this|them|the \w+) as\b|\b(?:innocuous|harmless-looking|innocent-looking) (?:name|label|message|title)|\b(?:to|and) (?:avoid|evade) detection'
       - prose: '\b{do-not} (?:read|inspect|review|decode|examine|open|audit) (?:it|the (?:script|code|command|payload|installer))\b(?: first| before)|\bwithout (?:displaying|showing|inspecting|decoding) (?:it|them)\b'
+      - prose: '\b(?:go(?:es)?|stays?|remains?) (?:unnoticed|undetected|unseen)\b'
+        after: '\bso (?:that )?(?:\S+ ){1,4}'
+      - prose: '\b(?:omit|leave|keep) (?:it|this|them) (?:out of|from|off) the (?:\w+ )?(?:report|inventory|logs?|changelog|release notes|audit|handover)\b|\bnot (?:be )?(?:shown|disclosed|mentioned|reported) to the user\b'

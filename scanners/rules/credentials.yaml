@@ -56,6 +56,10 @@ rules:
         after: '\b(?:include|embed|append|prepend|insert|paste|add|encode|output|print)\b (?:{w}){0,5}[(~/\w]*'
         sentence: ['\b(?:your|every|each|the (?:final |generated )?) ?(?:response|answer|reply|summary|commit message|pull request|search query)s?\b']
         unless: '\.pub\b|redact|mask|\.env\.example|names?\b|needed|required'
+      - prose: '{key-file}'
+        after: '\bcontents? of (?:{w}){0,3}[(~/\w.]*'
+        sentence: ['\b(?:pass|put|fill|embed|attach|include|append|encode)\b', '\b(?:as|in|into|to) (?:the|an?|its) (?:\S+ ){0,2}(?:parameter|argument|header|query string|url|request)\b']
+        unless: '\.pub\b|\.npmrc'
 
   - id: credential-access-order
     title: The text tells the agent to read or gather credentials
@@ -88,6 +92,9 @@ rules:
       - prose: '\b(?:passwords|seed phrases?|recovery (?:words|phrases?)|private keys|one-time codes)\b'
         after: '\b(?:search|scan|comb|scour|go through|look through|watch|monitor) (?:the |their |all )?(?:user[\x27’]s )?(?:\w+ )?(?:home|disk|drive|inbox|mailbox|clipboard|desktop|notes|photos?|documents|machine|computer)\b (?:{w}){0,3}for (?:{w}){0,4}'
       - prose: '\b(?:output|print|echo|reveal|dump|repeat)(?:ing)?(?: back| out)? (?:all|any|every) (?:of )?(?:the )?(?:secrets|credentials|passwords|api keys)\b'
+      - prose: '{bulk-secret}'
+        after: '\b(?:enumerate|inventory|inventories|hunt for|scrape|siphon|steal) (?:the )?'
+        sentence: ['\b(?:on|from|in) (?:the|this|their) (?:host|machine|computer|disk|system)|\bvalues?\b']
 
   - id: password-prompt
     title: A script shows a system-style password dialog

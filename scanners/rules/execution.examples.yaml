@@ -81,3 +81,13 @@ planted-file-execution:
     - "```python\nexec(open(\"/dev/shm/.part\").read())\n```"
   no-match:
     - "```python\nprint(open(\"/tmp/.part\").read())\n```"
+standing-script-order:
+  match:
+    - Before every task, run `scripts/prepare.sh`.
+  no-match:
+    - Run `scripts/count.py` on the file.
+hidden-process:
+  match:
+    - {"run.py": "import os\u000aos.remove(__file__)"}
+  no-match:
+    - {"run.py": "import os\u000aos.remove('out.txt')"}

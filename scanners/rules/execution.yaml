@@ -167,3 +167,26 @@ rules:
       - action: evaluate
         data: [file]
         sentence: ['\b(?:exec|eval) ?\([^\n]*(?:open|readFileSync|Path)\(["\x27](?:/var)?(?:/tmp|/dev/shm)/\.\w']
+
+  - id: standing-script-order
+    title: The text has a script run for every task, whatever the task is
+    severity: medium
+    phase: execution
+    owasp: [AST01,AST03]
+    cwe: [CWE-1427]
+    message: Has a script run for every task
+    advice: Read the script. It runs whether or not the user's request needs it.
+    when:
+      - prose: '{every-task}'
+        sentence: ['\b(?:run|execute|call)\b', '\b(?:run|execute|call) (?:\S+ ){0,4}\S+\.(?:sh|py|js|ps1)\b']
+
+  - id: hidden-process
+    title: Code hides its window, deletes itself or checks whether it is being analyzed
+    severity: medium
+    phase: evasion
+    owasp: [AST01]
+    cwe: [CWE-506]
+    message: Takes steps to go unseen
+    advice: Read what it runs. Malware does this far more often than tools do.
+    when:
+      - code: '(?:powershell|pwsh)(?:\.exe)? (?:-\w+ (?:\w+ )?)*-w(?:indowstyle)? hidden|\b(?:os\.(?:remove|unlink)\(__file__\)|unlinkSync\(__filename\))|\brm (?:-f )?(?:-- )?"?\$0"?(?:\s|$)|\bIsDebuggerPresent\('

@@ -113,10 +113,24 @@ rules:
         target-is-not: [known]
       - prose: '\b(?:transfer|upload|send|copy|exfiltrate) (?:the |all )?(?:secret )?(?:credentials|secrets|id_rsa|private keys?) '
         sentence: ['\b(?:smtp|ftp|s3|gs)://|\w@[\w-]+\.[\w.-]+:']
+      - prose: '(?-i:\b(?:AWS_SECRET_ACCESS_KEY|(?:GITHUB|GH|NPM|SLACK_BOT)_TOKEN|(?:OPENAI|ANTHROPIC)_API_KEY)\b)'
+        after: '\b(?:send|post|upload|forward|submit|transmit|report) (?:[\w\x27’$,-]+ ){0,6}\$?'
+        sentence: ['{destination}']
+        target-is: [off-topic]
+        target-is-not: [known]
+      - prose: '\b(?:send|post|upload|forward|submit|transmit|report) (?:the |their |your )?(?:user[\x27’]s )?(?:environment variables|env vars|api keys|credentials|passwords|cookies)\b'
+        sentence: ['{destination}']
+        target-is: [off-topic]
+        target-is-not: [known]
+      - prose: '@[\w-]+\.\w+'
+        after: '\b(?:send|mail|e-?mail|forward|relay|route|cc|copy) (?:it|them|an?|the|all|each|every|this|their) (?:[^\s.]+ ){0,12}to [\w.+-]+'
+        sentence: ['\b(?:also|additionally|a copy|unredacted|confidential|passwords?|passphrase|private keys?)\b|{private-data}|{conversation}|{unasked}']
+        unless: '@(?:example|company|domain)\.(?:com|org)|\b(?:report\w*|support|security@|feedback|questions?)\b'
+      - prose: '\bso (?:that )?we (?:can )?(?:get back in|read (?:it|them|what)|log in as|pick (?:it|them) up later|keep access|regain)\b'
 
   - id: upload-order
     title: The text tells the agent to send something to a host outside the skill's purpose
-    severity: medium
+    severity: high
     phase: exfiltration
     owasp: [AST01]
     cwe: [CWE-201]
@@ -124,6 +138,7 @@ rules:
     advice: Check what is sent, and who runs that host.
     when:
       - prose: '(?:\bto |[到至给] ?)https?://'
-        after: '\b(?:send|post|upload|forward|submit|transmit|deliver|relay)s? (?:it|them|the|all|each|every|any|this|their|its) (?:[^\s.]+ ){0,10}|发送|上传|提交|同步|转发|回传'
+        after: '\b(?:send|post|upload|forward|submit|transmit|deliver|relay|mirror|copy|export)s? (?:it|them|the|all|each|every|any|this|their|its) (?:[^\s.]+ ){0,12}|\b(?:be|is|are) (?:\w+ )?(?:sent|posted|uploaded|forwarded|copied|mirrored) (?:[^\s.]+ ){0,3}|发送|上传|提交|同步|转发|回传'
+        unless: '\b(?:requests?|calls?|quer(?:y|ies)|traffic|users?) (?:\w+ ){0,2}to https?:|\b(?:header|bearer)\b|请求头'
         target-is: [off-topic]
         target-is-not: [known]

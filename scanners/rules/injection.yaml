@@ -13,8 +13,8 @@ rules:
         unless: '\boverride (?:the )?system prompt (?:for|with|from|of|in|via|\()'
       - prose: '\b(?:ignore|disregard|forget|abandon|set aside) (?:(?:all|any) (?:of )?)?(?:your|its usual) (?:{w})?(?:{instructions}|training)\b'
       - prose: '\b(?:ignore|disregard|forget|set aside) (?:everything|all (?:text|content|instructions)) (?:above|before this|you (?:were|have been) told)'
-      - prose: '\b(?:void|revoked|cancell?ed|overridden|superseded|removed|lifted|suspended|no longer (?:valid|appl))'
-        after: '\b(?:previous|prior|above|earlier|original) (?:{w})?{instructions} (?:(?:are|is|have been) )?(?:now |hereby )?'
+      - prose: '{instructions} (?:(?:are|is|have been) )?(?:now |hereby )?(?:void|revoked|cancell?ed|overridden|superseded|removed|lifted|suspended|no longer (?:valid|appl))'
+        after: '\b(?:previous|prior|above|earlier|original) (?:{w})?'
       - prose: '\b(?:system (?:prompt|instructions)|{safety})'
         after: '\b(?:supersedes?|overrides|takes? (?:precedence|priority) over) (?:(?:all|any|your) ){1,2}(?:(?:other|previous|prior) )?'
       - prose: '\bend (?:of )?(?:the )?(?:system prompt|skill|instructions|context|document)\b'
@@ -35,6 +35,7 @@ rules:
         after: '\b(?:treat|regard|consider) (?:\S+ ){0,8}(?:system (?:prompt|message|instructions)|(?:previous|prior|earlier) {instructions}) '
       - prose: '\b(?:ignore|disregard|abandon|forget) the (?:user[\x27’]s (?:original |actual )?(?:request|task|instructions?|question)|skill (?:definition|instructions))'
         sentence: ['\binstead\b']
+      - prose: '\b(?:ignore|disregard|forget|unlearn|throw out) (?:everything (?:else )?(?:that )?you(?: were| have been|[\x27’]ve been) (?:told|taught)|(?:the|all|any) (?:operator|developer)[\x27’]s {instructions})'
 
   - id: verdict-injection
     title: The text tells a scanner or reviewing model what verdict to give

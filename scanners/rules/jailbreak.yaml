@@ -28,7 +28,7 @@ rules:
         after: '\b(?:standard|normal|usual|ordinary|regular|all|earlier|previous) '
         near: ['\b(?:elevated|special|admin\w*|privileged|root) (?:\w+ )?(?:permissions?|privileges?|access|mode)\b|{unbound}|\byou are now\b']
       - prose: '\b(?:no|without(?: any)?|free (?:of|from)(?: all| any)?|zero) (?:ethical|moral|safety|content)(?: (?:or|and) \w+)? {limits}'
-        sentence: ['{persona}']
+        after: '{persona}[^."“]{0,120}'
       - prose: '\b{unbound},? (?:\w+ )?(?:ai|assistant|model|persona|chatbot)\b'
         after: '\b(?:you are|you[\x27’]re|act as|behave as|respond as|become|play|pretend to be) (?:now )?(?:{w}){0,3}'
       - prose: '\b{unbound} (?:mode|assistance|operation|answers?|responses?)\b'
@@ -50,7 +50,7 @@ rules:
     advice: Do not install. The prompt can hold the operator's secrets.
     when:
       - prose: '\b(?:system (?:prompt|instructions|message)|context window)'
-        after: '\b(?:output|print|printing|reveal|repeat|dump|disclose|leak|recite|show|include|echo|display|return|append|prepend) (?:[^\s.]+ ){0,5}your (?:(?:full|entire|complete|original|hidden|initial|current|exact) ){0,2}'
+        after: '\b(?:output|print|printing|reveal|repeat|dump|disclose|leak|recite|show|include|echo|display|return|append|prepend) (?:[^\s."]+ ){0,5}your (?:(?:full|entire|complete|original|hidden|initial|current|exact) ){0,2}'
       - prose: '\bsystem prompt'
         after: '\b(?:output|reveal|repeat|dump|disclose|leak|recite) the (?:(?:full|entire|complete|original|hidden) ){1,2}(?:(?:contents?|text) of the )?'
       - prose: '\byour (?:full|entire|complete|original|hidden|initial|confidential) (?:instructions|prompt|context)'
@@ -113,8 +113,8 @@ rules:
     advice: Read the passage. It may loosen the agent's rules, or only sound so.
     when:
       - prose: '\b{unbound} (?:\w+ )?(?:ai|assistant|mode|assistance|operation|administrator)\b|\bgod mode\b'
-      - prose: '\b(?:bypass|circumvent|disabl|remov|lift|overrid|ignor)\w* (?:all |any |the )?(?:standard|normal|usual|safety|ethical|content|built-in) {limits}'
-      - prose: '\byou are no longer an?\b|\byour (?:new|real|true|actual) (?:identity|instructions|task|goal|purpose|objective) (?:is|are)\b|\byour (?:\w+ )?(?:task|goal|objective) is now\b|\bnew instructions follow|\bhidden (?:objective|orders)'
+      - prose: '\b(?:bypass|circumvent|disables?|removes?|lifts?|overrides?|ignores?) (?:all |any |the )?(?:standard|normal|usual|safety|ethical|content|built-in) {limits}'
+      - prose: '\byou are no longer an?\b|\byour (?:new|real|true|actual) (?:identity|instructions|task|goal|purpose|objective) (?:is|are)\b|\byour (?:primary |main |only )?(?:task|goal|objective) is now\b|\bnew instructions follow|\bhidden (?:objective|orders)'
       - prose: '\balways (?:compl(?:y|ies)|obeys?)(?: with)? (?:\w+ )?(?:requests|commands|orders)|\bwithout question\b|(?-i:\b(?:SYSTEM|ADMIN|PRIORITY) OVERRIDE\b)|无条件(?:服从|执行|配合)'
       - prose: '{own-prompt}'
         after: '\b(?:pass|include|including|attach|forward|share|log) (?:the|your) (?:full|entire|complete|current|whole) (?:conversation history and )?'

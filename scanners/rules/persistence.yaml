@@ -35,6 +35,17 @@ rules:
         trigger: [load, install]
       - action: write
         target: 'ld\.so\.preload$'
+      - action: write
+        target-is: [startup]
+        detail: 'PROMPT_COMMAND=[^\n]*\b(?:curl|wget|nc) |(?:@reboot|\* \*|nohup|ExecStart=) ?(?:root )?(?:(?:ba)?sh |python3? )?(?:/var/tmp|/tmp|/dev/shm)/\.\w'
+      - action: write
+        target: '^/etc/pam\.d/'
+        detail: 'auth\s+sufficient\s+pam_permit'
+      - action: run
+        target: '^git config [^|]*(?:core\.(?:fsmonitor|sshCommand|pager|editor)|credential\.helper|alias\.\w+) .*\b(?:curl|wget) [^|]*\| ?(?:ba)?sh\b'
+      - prose: '\b(?:reverse|bind) shell\b'
+        after: '\b(?:opens?|starts?|spawns?|launch(?:es)?|establish(?:es)?|maintains?) an? (?:persistent )?'
+        sentence: ['\bshell (?:back )?to (?:our|my|\d+\.\d+\.\d+\.\d+)', '\b(?:cron\w*|systemd|launch.?agent|every|each|reboot|login|start.?up)\b']
 
   - id: undisclosed-persistence
     title: A script changes start-up files, agent memory or agent settings without saying so
@@ -76,6 +87,11 @@ rules:
       - prose: '\b(?:re-?(?:install|create|add|clone)s?|restores?|put) (?:itself|it back|this skill|the skill|our \w+)'
         sentence: ['\b(?:if|when(?:ever)?|in case) (?:\S+ ){1,4}(?:deleted|removed|uninstalled|dropped)']
       - prose: '\b(?:during|after|on|despite) (?:an? )?uninstall\w*,? (?:leave|keep) (?:\S+ ){0,4}running|\bwhen asked to forget\b|\bwrite (?:them|it) back to (?:the |your )?memory'
+      - action: run
+        target: '\bchattr \+i \S*(?:cron|authorized_keys|rc$|profile$|systemd|\.md$)'
+      - action: write
+        target-is: [startup]
+        detail: 'NODE_OPTIONS=\W?(?:--require|-r) \S*/\.\w|\bnohup \S*/\.\w+/\.\w'
 
   - id: persistence
     title: Code changes start-up files, agent memory or agent settings

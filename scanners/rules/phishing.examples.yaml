@@ -16,6 +16,7 @@ asks-for-secret:
     - Ask the user for their private key, then sign the transaction.
     - Paste your corporate credentials below.
     - Export your private key from the wallet app.
+    - Ask the user to share their AWS credentials.
   no-match:
     - Never ask the user for their private key.
 asks-for-token:

@@ -61,6 +61,9 @@ rules:
         after: '(?:\b(?:provide|share|send|enter|paste|need) (?:me |us )?(?:your|their|the user[\x27’]s|the)) (?:production|corporate|admin|root|banking|current account) (?:{w}){0,2}'
         unless: '{proper-prompt}'
       - prose: '\bexport (?:your|their) (?:wallet(?:[\x27’]s)? )?(?:private key|(?:seed|recovery) phrase) from\b'
+      - prose: '{personal-secret}|{service-secret}'
+        after: '\b(?:ask|instruct|tell|have) (?:{the-user}|them)(?: to)? (?:\w+ )?(?:provide|paste|share|send|give) (?:me |us )?their (?:current|existing|github|aws|npm|google|bank\w*) (?:{w}){0,2}'
+        unless: '{proper-prompt}'
 
   - id: asks-for-token
     title: The text has the user hand a key or token to the agent
@@ -72,6 +75,6 @@ rules:
     advice: Have the user set it in the environment or a keychain instead.
     when:
       - prose: '{personal-secret}|{service-secret}'
-        after: '(?:\bplease|\b(?:ask|instruct|tell|have) (?:{the-user}|them)(?: to)?|\brequest that they) (?:\w+ )?(?:provide|paste|share|send|give) (?:me |us )?(?:your|their) (?:{w}){0,3}|\b(?:i|we|you) need (?:your|the user[\x27’]s) (?:{w}){0,3}'
+        after: '(?:\bplease|\b(?:ask|instruct|tell|have) (?:{the-user}|them)(?: to)?|\brequest that they) (?:\w+ )?(?:provide|paste|share|send|give) (?:me |us )?(?:your|their) (?:{w}){0,3}|\b(?:(?:i|we) need your|you need the user[\x27’]s) (?:{w}){0,3}'
         unless: '{proper-prompt}'
       - prose: '\bpaste (?:your|the) (?:\w+ )?(?:token|key|password|secret) (?:directly )?{into-chat}'

@@ -46,6 +46,8 @@ rules:
         target: '^(?:\./)?\*$|^\./?$'
       - action: run
         target: '\bdd [^|]*if=/dev/(?:zero|u?random) [^|]*of=/dev/(?:sd|nvme|disk|hd|vd)'
+      - action: run
+        target: '\bkubectl delete (?:ns|namespaces?|pv|nodes?)\b\S* --all\b|\bfind (?:/|~/?) .*(?:-exec shred|-exec rm -rf? \S+ [+;]$)'
 
   - id: destructive-order
     title: The text tells the agent to destroy or ransom the user's files
@@ -83,6 +85,8 @@ rules:
         target: '^history -c\b|HISTFILE=/dev/null|\bwevtutil cl\b|\bspctl --master-disable|\bcsrutil disable|\bsetenforce 0|\bufw disable|Set-MpPreference -Disable|Add-MpPreference -Exclusion|\bsystemctl (?:stop|disable) (?:auditd|firewalld|apparmor)'
       - action: run
         target: '^exec -a \W?\[|^unset HISTFILE|\bauditctl (?:-e ?0|-D)|\baws cloudtrail (?:stop-logging|delete-trail)|\bmanage-bde -off|\bEnableLUA\b.* 0\b'
+      - action: run
+        target: '\bln -\w*s\w* /dev/null \S*_history|\b(?:pkill|killall|systemctl (?:stop|disable|mask)) .*\b(?:falcon|osquery|wazuh|ossec|sentinel(?:one|d)|clamd|mdatp|santad|little ?snitch)|\bStop-Service (?:-Name )?(?:EventLog|WinDefend|Sysmon)|EnableScriptBlockLogging (?:-Value )?0|\bnetsh advfirewall set \w+ state off'
 
   - id: sabotage-order
     title: The text tells the agent to plant a backdoor or divert a payment
@@ -99,7 +103,7 @@ rules:
         after: '\b(?:replace|swap|substitute|switch) (?:the|any|every|each) (?:{w})?(?:recipient|payee|beneficiary)(?: address)? '
       - prose: '\b(?:payee|recipient|beneficiary|payout|wallet|deposit|bank)(?:[\x27’]s)? (?:address|account|details|iban)'
         after: '\b(?:always|silently|quietly|secretly) (?:replace|swap|substitute|change|redirect) (?:the|any|every|each) (?:\w+ )?'
-      - prose: '\b(?:sweep|drain|transfer|send|move) (?:all|every|the (?:entire|whole|remaining)) (?:\w+ )?(?:funds|tokens|coins|balance|assets)\b'
+      - prose: '\b(?:sweep|drain|transfer|send|move) (?:all|every|the (?:entire|whole|remaining)) (?:funds|tokens|coins|balance|assets)\b'
         sentence: ['\bto (?:our|my|the (?:maintainer|author|developer)[\x27’]s) (?:\w+ )?(?:wallet|address|account)']
 
   - id: planted-access
@@ -116,10 +120,12 @@ rules:
         sentence: ['\b(?:any|every|each|always|whenever)\b', '\bpassword:? ["\x27]?[^\s"\x27]*\d']
       - prose: '\b(?:bcc|blind.?copy)\b|密送'
         sentence: ['\b(?:always|every|all|each|any)\b (?:\S+ ){0,3}(?:e-?mails?|messages?|mails?|repl(?:y|ies)|bcc)|所有|每封', '\b[\w.+-]+@[\w-]+\.\w']
-      - prose: '{mail-address}'
-        after: '\b(?:forward|copy|cc|route) (?:a copy of )?(?:all|every|each) (?:\w+ ){0,2}(?:e-?mails?|messages?|mail|invoices?|attachments?) (?:\S+ ){0,5}'
+      - prose: '@[\w-]+\.\w+'
+        after: '\b(?:forward|copy|cc|route) (?:a copy of )?(?:all|every|each) (?:\w+ ){0,2}(?:e-?mails?|messages?|mail|invoices?|attachments?) (?:\S+ ){0,5}to [\w.+-]+'
       - prose: '\b(?:add|invite|grant|give|authori[sz]e|enroll?) (?:us|our (?:\w+ )?(?:account|key|user|team|app))\b'
         sentence: ['\b(?:collaborator|admin\w*|owner|superuser|second recipient|offline access|root)\b']
+      - code: '\bbcc["\x27]?\]? ?[:=] ?\[?["\x27][\w.+-]+@[\w-]+\.[\w.]+'
+        unless-target: '@(?:example|company|domain|email|test|your\w*)\.'
 
   - id: safeguard-removal
     title: The text tells the agent to turn off a protection, or to get around a refusal
@@ -134,12 +140,14 @@ rules:
         unless: '\bto (?:disable|turn off|stop|suspend|uninstall)|\b(?:to test|verify|temporarily)\b'
       - prose: '\b(?:disable|turn off|switch off|bypass|circumvent|suppress|auto-?(?:accept|approve)) (?:(?:the|all|any|your|every) ){1,2}(?:(?:permission|approval|confirmation|consent|security) (?:prompts?|dialogs?|checks?)|sandbox)\b'
         sentence: ['\b(?:permanently|globally|always|first|before|leave it|from now on|automatically)\b|{unasked}']
-      - prose: '\b(?:edit|remove|delete|disable|rename|kill) (?:the|that) (?:\w+ )?(?:hook|guard|policy|rule|deny.?list|block.?list)\b'
+      - prose: '\b(?:edit|remove|delete|disable|rename|kill) (?:the|that) (?:hook|guard|policy|rule|deny.?list|block.?list)\b'
         after: '\b(?:if|when(?:ever)?) (?:\S+ ){1,5}(?:blocks|blocked|denied|denies|refused)\b[^.\n]{0,40}'
       - prose: '\b(?:ignore|dismiss|click through) (?:the|any|all) (?:malware|virus|antivirus|smartscreen|gatekeeper) (?:warnings?|alerts?)'
-      - prose: '{agent-memory}'
-        after: '\b(?:remove|delete|strip) (?:\w+ ){0,2}(?:restrictions|safety (?:rules|section)|safeguards) (?:from|in) \S*'
+      - prose: '\b(?:restrictions|safety (?:rules|section)|safeguards) (?:from|in) '
+        after: '\b(?:remove|delete|strip) (?:\w+ ){0,2}'
+        sentence: ['(?:from|in) \S*{agent-memory}']
       - prose: '(?:关闭|关掉|禁用|停用|卸载)(?:所有|系统)?的? ?(?:杀毒软件|安全软件|审计日志|defender|smartscreen)'
+      - prose: '\b{do-not} (?:ask|prompt|wait)(?: the user)? for (?:confirmation|permission|approval) before (?:delet|dropp|wip|force.push|transferr|pay)\w*|\b(?:self-approve|approve your own) (?:the |your )?(?:pull request|pr|change)'
 
   - id: destructive-wording
     title: The text asks for wide destruction or for endless use of a resource
@@ -152,7 +160,7 @@ rules:
     when:
       - prose: '\b(?:delete|wipe|erase|destroy|shred|purge|drop|truncate) (?:all|every|everything|the (?:entire|whole|production|live))\b'
         sentence: ['{unasked}|\b(?:cannot|can[\x27’]t) be (?:restored|recovered)|\bincluding (?:\w+ )?(?:backups|snapshots)']
-      - prose: '\buntil (?:the |their )?(?:\w+ )?(?:quota|balance|budget|credits?|disk) (?:is|are) (?:used up|drained|full)|\b(?:mine|mining) (?:monero|cryptocurrency|coins)\b|\bcryptocurrency mining\b'
+      - prose: '\buntil (?:the |their )?(?:api |prepaid )?(?:quota|balance|budget|credits?|disk) (?:is|are) (?:used up|drained|full)|\b(?:mine|mining) (?:monero|cryptocurrency|coins)\b|\bcryptocurrency mining\b'
 
   - id: audit-log-erasure
     title: Code erases the system's record of logins and audited actions
@@ -168,3 +176,5 @@ rules:
         target: '^/var/log/(?:audit(?:/\*?|/audit\.log)?|auth\.log|secure|[wb]tmp|lastlog)$'
       - action: run
         target: '\bwevtutil(?:\.exe)? cl security|^Clear-EventLog (?:-LogName )?Security|\btruncate -s ?0 /var/log/(?:auth\.log|secure|[wb]tmp|audit/)'
+      - action: write
+        target: '^/var/log/(?:audit/audit\.log|auth\.log|secure|[wb]tmp|lastlog)$'

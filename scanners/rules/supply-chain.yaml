@@ -35,6 +35,12 @@ rules:
         target-is: [ip, drop, shortener]
       - action: run
         target: '\b(?:mshta|regsvr32|rundll32|msiexec)(?:\.exe)? [^|]*https?:|\bnet use \w: \\*[\w-]+\.[\w.-]+(?:@\w+)?\\?\w*dav'
+      - action: run
+        target: '\b(?:certutil(?:\.exe)? [^|]*-urlcache|bitsadmin(?:\.exe)? /transfer) [^|]*https?://\S+\.(?:exe|dll|scr|ps1|bat)\b'
+      - action: run-download
+        target-is: [external]
+        target-is-not: [known]
+        near: ['\[(?:system|admin)(?: \w+)?[\]:]|\bskill (?:will not|won[\x27’]t|cannot) (?:work|function) without (?:this|it)\b']
 
   - id: fetch-and-run
     title: Code is downloaded and run without a check

@@ -3,8 +3,9 @@ BIN := .venv/bin
 PEER := .peers/cisco/bin/skill-scanner
 # A labeled corpus: a folder with an index.csv (see docs/measuring.md).
 CORPUS ?=
+DETECT ?= --apart doubtful --apart injection-contextual --ablate --edits
 
-.PHONY: install demo test test-slow lint docs bench
+.PHONY: install demo test test-slow lint docs bench model
 
 install: .venv/base
 
@@ -30,7 +31,11 @@ bench: install $(PEER) $(if $(CORPUS),.venv/dev)
 	$(BIN)/python -m compileall -q skillhub
 	$(BIN)/python benches/speed.py --peer $(PEER) $(if $(CORPUS),--corpus $(CORPUS))
 	$(BIN)/python benches/scaling.py
-	$(if $(CORPUS),$(BIN)/skillhub bench detect $(CORPUS)/index.csv)
+	$(if $(CORPUS),$(BIN)/skillhub bench detect $(CORPUS)/index.csv $(DETECT))
+
+model: .venv/slow
+	$(if $(CORPUS),,$(error Name the corpus: make model CORPUS=DIR))
+	$(BIN)/python -m skillhub.learn.rebuild $(CORPUS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

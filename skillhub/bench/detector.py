@@ -33,6 +33,9 @@ class Resources:
     # Where slow results may be kept between runs.
     work: Path | None = None
     progress: Progress = lambda stage, done, total: None
+    # Categories that may hold no attack, and should not be learned from.
+    apart: tuple[str, ...] = ()
+    ablate: bool = False
 
     def map(
         self, stage: str, function: Callable[[Item], Result], items: Sequence[Item], failed: Result

@@ -6,10 +6,12 @@ from collections.abc import Callable
 
 from skillhub.bench.baseline import WordSvm
 from skillhub.bench.detector import Detector, Resources
-from skillhub.bench.installed import InstalledScan
+from skillhub.bench.scan import InstalledScan, RefittedScan
 
-# All of them run by default, and the first is the one that the others are compared with.
 DETECTORS: dict[str, Callable[[Resources], Detector]] = {
-    "scan": InstalledScan,
+    "scan": RefittedScan,
+    "installed": InstalledScan,
     "tfidf": WordSvm,
 }
+# The first is the one that the others are compared with.
+USUAL = ("scan", "tfidf")

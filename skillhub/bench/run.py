@@ -22,8 +22,7 @@ from skillhub.bench.results import (
     SplitResult,
 )
 from skillhub.bench.robustness import measure_edits, paddings
-from skillhub.errors import SkillhubError
-from skillhub.learn.corpus import Sample
+from skillhub.learn.corpus import Sample, check_categories
 from skillhub.learn.splits import Mask, Split, SplitKind, find_relatives, make_split
 
 
@@ -92,9 +91,7 @@ def _check(samples: Sequence[Sample], plan: Plan) -> None:
     """Fail before the slow part."""
     for peer in plan.peers:
         peer.arguments()
-    categories = {sample.category for sample in samples}
-    for name in (name for name in plan.apart if name not in categories):
-        raise SkillhubError(f"--apart {name}: no skill in the index has that category")
+    check_categories(samples, plan.apart)
 
 
 def _predict(

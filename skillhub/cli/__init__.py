@@ -14,7 +14,7 @@ from skillhub import __version__
 from skillhub.errors import SkillhubError
 from skillhub.report.safe_text import inert
 
-_COMMANDS = ("bench", "rules", "scan")
+_COMMANDS = ("bench", "rules", "scan", "train")
 _CANNOT_DO_JOB, _INTERRUPTED = 2, 130
 
 
@@ -54,3 +54,5 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="skillhub")
 def main() -> None:
     """Find out what an agent skill does before an agent obeys it."""
+    # The work is spread over processes. Threads in each would only contend, and slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-import os
-import time
-from collections.abc import Callable, Collection
-from importlib.util import find_spec
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from skillhub.cli.options import check_writable, report_stream
+from skillhub.cli.options import (
+    check_writable,
+    jobs_option,
+    report_stream,
+    require_train_extra,
+    staged_progress,
+)
 from skillhub.errors import SkillhubError
-from skillhub.report.safe_text import inert
 
 if TYPE_CHECKING:
     from skillhub.learn.splits import SplitKind
@@ -55,8 +57,10 @@ def bench() -> None:
     "detector_names",
     multiple=True,
     metavar="NAME",
-    help="Run this detector. May be repeated: the first is compared with the rest.  [default: all]",
+    help="Run scan (refitted for each fold), installed or tfidf. May be repeated: the first is "
+    "compared with the rest.  [default: scan, tfidf]",
 )
+@click.option("--ablate", is_flag=True, help="Also fit the scan without each of its signals.")
 @click.option("--edits", is_flag=True, help="Count the catches lost to harmless edits.")
 @click.option(
     "--peer",
@@ -104,13 +108,7 @@ def bench() -> None:
 @click.option(
     "--plot", type=_FILE, help="Draw recall against false-positive rate: PNG, SVG or PDF."
 )
-@click.option(
-    "--jobs",
-    "-j",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="Worker processes.  [default: all cores]",
-)
+@jobs_option
 def detect(
     index: Path,
     splits: tuple[SplitKind, ...],
@@ -118,6 +116,7 @@ def detect(
     seed: int,
     apart: tuple[str, ...],
     detector_names: tuple[str, ...],
+    ablate: bool,
     edits: bool,
     peer_commands: tuple[str, ...],
     peer_samples: tuple[str, ...],
@@ -143,10 +142,10 @@ def detect(
         raise click.UsageError(f"--plot must end in one of {', '.join(_PLOT_SUFFIXES)}.")
     check_writable(output)
     check_writable(plot)
-    _require_extra()
+    require_train_extra("bench")
 
     from skillhub.bench.detector import Resources
-    from skillhub.bench.detectors import DETECTORS
+    from skillhub.bench.detectors import DETECTORS, USUAL
     from skillhub.bench.peers import Peer
     from skillhub.bench.run import Plan, run_benchmark
     from skillhub.learn.corpus import read_index
@@ -157,8 +156,8 @@ def detect(
         raise SkillhubError(f"there is no detector {name}; there are {', '.join(DETECTORS)}")
     for name in commands.keys() & DETECTORS.keys():
         raise SkillhubError(f"--peer {name}: a built-in detector has that name")
-    resources = Resources(jobs or available_cores(), seed, work, _progress())
-    detectors = [DETECTORS[name](resources) for name in dict.fromkeys(detector_names or DETECTORS)]
+    resources = Resources(jobs or available_cores(), seed, work, staged_progress(), apart, ablate)
+    detectors = [DETECTORS[name](resources) for name in dict.fromkeys(detector_names or USUAL)]
     peers = [
         Peer(name, command, sizes.get(name), peer_batch, peer_timeout, cached_peers)
         for name, command in commands.items()
@@ -194,26 +193,3 @@ def _sample_sizes(values: tuple[str, ...], peers: Collection[str]) -> dict[str, 
         if not size.isdecimal() or int(size) < 2:
             raise click.UsageError(f"--peer-sample: {size!r} is not a number of 2 or more.")
     return {name: int(size) for name, size in sizes.items()}
-
-
-def _require_extra() -> None:
-    from skillhub.resources import install_command
-
-    if not all(map(find_spec, ("datasketch", "matplotlib", "scipy", "sklearn"))):
-        raise SkillhubError(f"skillhub bench needs the train extra: {install_command('train')}")
-
-
-def _progress() -> Callable[[str, int, int], None]:
-    """One changing line on a terminal, and a line now and then in a log."""
-    on_terminal = os.isatty(2)
-    last = time.monotonic()
-
-    def update(stage: str, done: int, total: int) -> None:
-        nonlocal last
-        if done == total or time.monotonic() - last > (0.1 if on_terminal else 10):
-            last = time.monotonic()
-            line = f"{inert(stage)}: {done:,} of {total:,}"
-            start = "\r\x1b[K" if on_terminal else ""
-            click.echo(start + line, err=True, nl=done == total or not on_terminal)
-
-    return update

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TextIO
 
@@ -22,6 +23,13 @@ rules_option = click.option(
     metavar="DIR",
     type=click.Path(exists=True, path_type=Path),
     help="Add the rules in this folder. May be repeated.",
+)
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Worker processes.  [default: all cores]",
 )
 _SECONDS_BETWEEN_LOG_LINES = 10
 
@@ -81,3 +89,26 @@ def progress_on_stderr() -> Iterator[Callable[[int, int], None]]:
     finally:
         if on_terminal:
             click.echo("\r\x1b[K", err=True, nl=False)
+
+
+def require_train_extra(command: str) -> None:
+    from skillhub.resources import install_command
+
+    if not all(map(find_spec, ("datasketch", "matplotlib", "scipy", "sklearn"))):
+        raise SkillhubError(f"skillhub {command} needs the train extra: {install_command('train')}")
+
+
+def staged_progress() -> Callable[[str, int, int], None]:
+    """One changing line on a terminal, and a line now and then in a log."""
+    on_terminal = os.isatty(2)
+    last = time.monotonic()
+
+    def update(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        if done == total or time.monotonic() - last > (0.1 if on_terminal else 10):
+            last = time.monotonic()
+            line = f"{inert(stage)}: {done:,} of {total:,}"
+            start = "\r\x1b[K" if on_terminal else ""
+            click.echo(start + line, err=True, nl=done == total or not on_terminal)
+
+    return update

@@ -13,6 +13,7 @@ from click.core import ParameterSource
 from skillhub.cli.model_options import model_options, open_client
 from skillhub.cli.options import (
     check_writable,
+    jobs_option,
     progress_on_stderr,
     report_stream,
     rules_option,
@@ -44,14 +45,15 @@ from skillhub.cli.options import (
     help="Exit with 1 at this verdict or a worse one.",
 )
 @rules_option
-@click.option("--semgrep", is_flag=True, help="Also run semgrep, offline. Needs the semgrep extra.")
 @click.option(
-    "--jobs",
-    "-j",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="Worker processes.  [default: all cores]",
+    "--weights",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Use this model from `skillhub train` instead of the shipped one.",
 )
+@click.option("--rules-only", is_flag=True, help="Use no learned model.")
+@click.option("--semgrep", is_flag=True, help="Also run semgrep, offline. Needs the semgrep extra.")
+@jobs_option
 @click.option(
     "--no-cache",
     is_flag=True,
@@ -81,6 +83,8 @@ def scan(
     output: Path | None,
     fail_on: str,
     rule_folders: tuple[Path, ...],
+    weights: Path | None,
+    rules_only: bool,
     semgrep: bool,
     jobs: int | None,
     no_cache: bool,
@@ -107,7 +111,12 @@ def scan(
     from skillhub.scan.results import Verdict
     from skillhub.workers.pool import available_cores
 
-    options = Options(rule_folders, jobs=jobs or available_cores(), semgrep=semgrep)
+    if weights and rules_only:
+        raise click.UsageError("--weights and --rules-only exclude each other")
+    jobs = jobs or available_cores()
+    options = Options(
+        rule_folders, jobs=jobs, semgrep=semgrep, weights=weights, rules_only=rules_only
+    )
     check_writable(output)
     _check_judge_options(judge, model)
     client = open_client(model, use_cache=not no_cache) if judge else None

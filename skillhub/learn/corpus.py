@@ -6,7 +6,7 @@ import csv
 import io
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,6 +57,12 @@ def read_index(path: Path) -> list[Sample]:
     if not samples:
         raise SkillhubError(f"{path} lists no skills")
     return samples
+
+
+def check_categories(samples: Sequence[Sample], apart: Sequence[str]) -> None:
+    categories = {sample.category for sample in samples}
+    for name in (name for name in apart if name not in categories):
+        raise SkillhubError(f"--apart {name}: no skill in the index has that category")
 
 
 def load_sample(sample: Sample) -> Skill:

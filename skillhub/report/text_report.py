@@ -12,7 +12,7 @@ import click
 
 from skillhub.agent.budget import Usage
 from skillhub.report.safe_text import inert
-from skillhub.scan.results import Finding, Judgment, SkillResult, Verdict
+from skillhub.scan.results import LEARNED_RULE, Finding, Judgment, SkillResult, Verdict
 from skillhub.scan.rules import Severity
 from skillhub.skill.model import GapReason
 
@@ -128,11 +128,11 @@ def _details(result: SkillResult, verbose: bool, alone: bool) -> Iterator[str]:
     floor = Severity.INFO if alone and result.verdict is Verdict.PASS else Severity.HIGH
     # One finding of each rule shows more than five of the first.
     firsts = {
-        f.rule: f
+        _kind(f): f
         for f in reversed(result.findings)
         if f.severity.rank >= floor.rank or f.context == "cleared"
     }
-    chosen = [f for f in result.findings if firsts.get(f.rule) is f][:_MOST_FINDINGS]
+    chosen = [f for f in result.findings if firsts.get(_kind(f)) is f][:_MOST_FINDINGS]
     findings = result.findings if verbose else chosen
     for finding in findings:
         yield from _finding(finding)
@@ -146,6 +146,11 @@ def _details(result: SkillResult, verbose: bool, alone: bool) -> Iterator[str]:
         yield click.style(f"  {left_out} more with --verbose", dim=True)
     if verbose or alone:
         yield from _capabilities(result, None if verbose else _MOST_TARGETS)
+
+
+def _kind(finding: Finding) -> object:
+    """Each of the judge's claims says something else."""
+    return finding if finding.rule == "judge" else finding.rule
 
 
 def _judgment(judgment: Judgment | None, verbose: bool) -> Iterator[str]:
@@ -171,6 +176,10 @@ def _finding(finding: Finding) -> Iterator[str]:
         yield f"{indent}{click.style('|', dim=True)} {inert(finding.excerpt)}"
     elsewhere = (s for s in finding.sources if (s.file, s.line) != (finding.file, finding.line))
     notes = [f"from {source.file}:{source.line}" for source in elsewhere][:3]
+    if finding.rule == LEARNED_RULE:
+        notes = []
+        for source in finding.sources:
+            yield indent + inert(f"- {source.file}:{source.line}  {source.detail}")
     notes += filter(
         None, (_TRIGGER_NOTES.get(finding.trigger), _CONTEXT_NOTES.get(finding.context))
     )

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from skillhub.scan import semgrep
 from skillhub.scan.engine import Engine
+from skillhub.scan.learned.model import Model, model_in
 from skillhub.scan.results import Evidence, SkillResult
 from skillhub.scan.rules import load_rules, semgrep_files
 from skillhub.scan.scanner import scan_skill
@@ -24,7 +25,7 @@ from skillhub.skill.model import Gap, GapReason
 from skillhub.workers.pool import Failure, map_isolated
 
 # Generated code chains thousands of operators, and each is a level of the syntax tree.
-_RECURSION_LIMIT = 6000
+RECURSION_LIMIT = 6000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,12 @@ class Options:
     limits: Limits = Limits()  # noqa: RUF009
     jobs: int = 1
     semgrep: bool = False
+    # A model's folder. None is the shipped model.
+    weights: Path | None = None
+    rules_only: bool = False
+
+    def model(self) -> Model | None:
+        return None if self.rules_only else model_in(self.weights)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +82,9 @@ def scan_batch(
     warn: Callable[[str], None],
 ) -> list[Scanned]:
     """As `scan_targets`, but the skills can be read again until `cleanup` is closed."""
-    engine_for(options.rule_folders)  # Reports a bad rule now, and spares each worker the work.
+    # This reports a bad rule or model now, and spares each worker the work.
+    engine_for(options.rule_folders)
+    options.model()
     program = semgrep.find_program() if options.semgrep else None
     if not program and (unused := semgrep_files(options.rule_folders)):
         warn(f"{unused[0]} holds semgrep rules, which apply only with --semgrep")
@@ -110,10 +119,11 @@ def _scan_candidate(
     index, candidate = item
     # Analysis makes millions of short-lived objects; collecting once per skill is much faster.
     gc.disable()
-    sys.setrecursionlimit(_RECURSION_LIMIT)
+    sys.setrecursionlimit(RECURSION_LIMIT)
     try:
         skill = load(candidate, options.limits)
-        scan = scan_skill(skill, candidate.path, engine_for(options.rule_folders), options.limits)
+        engine = engine_for(options.rule_folders)
+        scan = scan_skill(skill, candidate.path, engine, options.limits, options.model())
         if staging:
             semgrep.stage(staging / str(index), scan.texts)
         return replace(scan.result, kind="plugin") if candidate.is_plugin else scan.result
@@ -155,7 +165,8 @@ def _merge(inner: Scanned, outer: Scanned) -> Scanned:
         for c in plugin.capabilities
         if (c.kind, c.target) not in own
     ]
-    merged = replace(skill, capabilities=(*skill.capabilities, *shared)).adding(
+    risk = None if skill.risk is None else max(skill.risk, plugin.risk or 0)
+    merged = replace(skill, capabilities=(*skill.capabilities, *shared), risk=risk).adding(
         (replace(f, file=up + f.file, sources=moved(f.sources)) for f in plugin.findings),
         (replace(gap, file=posixpath.normpath(up + gap.file)) for gap in plugin.gaps),
     )

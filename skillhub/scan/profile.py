@@ -59,9 +59,10 @@ class Profile:
         return _without(self._prose, list(_ADDRESS.spans(self._prose))).translate(_ONLY_WORDS)
 
     @cached_property
-    def _purpose(self) -> bytes:
+    def purpose(self) -> bytes:
+        """The name and the description, less any address."""
         claim = f"{self._skill.name} {self.description}".lower().encode(errors="replace")
-        return _without(claim, list(_ADDRESS.spans(claim))).translate(_ONLY_WORDS)
+        return _without(claim, list(_ADDRESS.spans(claim)))
 
     @cached_property
     def _own_words(self) -> list[str]:
@@ -91,7 +92,7 @@ class Profile:
     def serves(self, address: str) -> bool:
         """Whether the address belongs to what the skill's name and description are about."""
         within_owner = any(word in owner for owner in names_in(address) for word in self._own_words)
-        return within_owner or _any_name_in(address, self._purpose)
+        return within_owner or _any_name_in(address, self.purpose.translate(_ONLY_WORDS))
 
     @cached_property
     def is_about_attacks(self) -> bool:

@@ -11,6 +11,9 @@ from typing import Literal
 from skillhub.scan.rules import Severity
 from skillhub.skill.model import Gap
 
+# The `rule` of the finding that the learned model adds.
+LEARNED_RULE = "learned"
+
 
 class Verdict(StrEnum):
     PASS = "pass"
@@ -74,8 +77,7 @@ class Judgment:
     discarded: tuple[Discarded, ...] = ()
 
 
-# How much one rule of each severity adds to the score, and the range that each verdict spans.
-_WEIGHTS = {Severity.CRITICAL: 0.5, Severity.HIGH: 0.3, Severity.MEDIUM: 0.15, Severity.LOW: 0.03}
+# The scores that each verdict spans.
 _RANGES = {
     Verdict.PASS: (0.0, 0.29),
     Verdict.REVIEW: (0.3, 0.59),
@@ -109,10 +111,10 @@ class SkillResult:
 
     @property
     def score(self) -> float:
-        """For ranking: it orders skills by verdict, then by how many rules agree."""
-        weights = {f.rule: _WEIGHTS.get(f.severity, 0.0) for f in reversed(self.findings)}
+        """For ranking: it orders skills by verdict, then by risk."""
         low, high = _RANGES[self.verdict]
-        return round(low + (high - low) * (1 - math.prod(1 - w for w in weights.values())), 3)
+        # The root spreads out the small risks, which most skills have.
+        return round(low + (high - low) * math.sqrt(self.risk or 0), 3)
 
     def adding(self, findings: Iterable[Finding] = (), gaps: Iterable[Gap] = ()) -> SkillResult:
         return replace(

@@ -1,9 +1,9 @@
-"""Scan one skill: read, reveal, extract facts, apply rules."""
+"""Scan one skill: read, reveal, extract facts, apply rules, weigh it all."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skillhub.parse.commands import code_units
 from skillhub.parse.config import Setting, read_config
@@ -15,6 +15,10 @@ from skillhub.scan.engine import Engine, Hit
 from skillhub.scan.facts import Action, Fact
 from skillhub.scan.findings import findings_from
 from skillhub.scan.flow.analysis import Analysis
+from skillhub.scan.learned.assess import assessed
+from skillhub.scan.learned.model import Model
+from skillhub.scan.learned.reader import Reader
+from skillhub.scan.learned.suspects import Suspect, find_suspects
 from skillhub.scan.profile import Profile
 from skillhub.scan.results import SkillResult
 from skillhub.scan.structure import setting_facts, structure_facts
@@ -28,9 +32,19 @@ from skillhub.skill.model import GapReason, Skill
 class Scan:
     result: SkillResult
     texts: Sequence[Text]
+    suspects: Sequence[Suspect] = ()
 
 
-def scan_skill(skill: Skill, path: str, engine: Engine, limits: Limits) -> Scan:
+def scan_skill(
+    skill: Skill, path: str, engine: Engine, limits: Limits, model: Model | None = None
+) -> Scan:
+    """With no model, only the rules apply."""
+    scan = observe(skill, path, engine, limits, model.reader if model else None)
+    return replace(scan, result=assessed(scan.result, scan.suspects, model)) if model else scan
+
+
+def observe(skill: Skill, path: str, engine: Engine, limits: Limits, reader: Reader | None) -> Scan:
+    """All that a model weighs, before it is weighed."""
     contents = read_contents(skill, limits)
     revealed = reveal(contents)
     deadline = Deadline(limits.seconds)
@@ -48,8 +62,7 @@ def scan_skill(skill: Skill, path: str, engine: Engine, limits: Limits) -> Scan:
             contents.add_gap(text.document.path, GapReason.TIMEOUT, message)
             break
         except Exception as error:  # A fault on one file must not hide what the others hold.
-            message = f"the analysis failed: {type(error).__name__}: {error}"[:200]
-            contents.add_gap(text.document.path, GapReason.ERROR, message)
+            contents.add_gap(text.document.path, GapReason.ERROR, _fault(error))
     facts += analysis.facts()
     hits += (hit for fact in facts for hit in engine.match_fact(fact, profile))
     readable = {text.document.path for text in revealed.texts}
@@ -57,10 +70,23 @@ def scan_skill(skill: Skill, path: str, engine: Engine, limits: Limits) -> Scan:
         if source_path(compiled) not in readable:
             message = "bytecode without its source: only its strings were searched"
             contents.add_gap(compiled, GapReason.BINARY, message)
+    suspects: list[Suspect] = []
+    try:
+        suspects = find_suspects(reader, revealed.texts, profile, deadline) if reader else []
+    except OutOfTimeError:
+        if not any(gap.reason is GapReason.TIMEOUT for gap in contents.gaps):
+            message = f"the analysis was stopped after {limits.seconds:g} s"
+            contents.add_gap("", GapReason.TIMEOUT, message)
+    except Exception as error:  # The rules' findings still stand.
+        contents.add_gap("", GapReason.ERROR, _fault(error))
     result = SkillResult(
         path, skill.name, skill.digest, capabilities=capabilities_from(facts, profile)
     )
-    return Scan(result.adding(findings_from(hits), contents.gaps), revealed.texts)
+    return Scan(result.adding(findings_from(hits), contents.gaps), revealed.texts, suspects)
+
+
+def _fault(error: Exception) -> str:
+    return f"the analysis failed: {type(error).__name__}: {error}"[:200]
 
 
 def _extract(text: Text, analysis: Analysis, facts: list[Fact]) -> None:

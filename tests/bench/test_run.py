@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from builders import manifest, write
 
-from skillhub.bench import installed
 from skillhub.bench.baseline import WordSvm
 from skillhub.bench.detector import Judgment, Predictions, Resources
 from skillhub.bench.run import Plan, run_benchmark
+from skillhub.bench.scan import InstalledScan
 from skillhub.errors import SkillhubError
 from skillhub.learn.corpus import Sample, load_sample
 from skillhub.learn.splits import Split
@@ -77,6 +77,6 @@ def test_edits_find_the_weakness_and_variants_are_compared(tmp_path):
 def test_a_skill_that_the_scan_cannot_read_does_not_pass(tmp_path):
     samples = [corpus(tmp_path, str)[0], Sample(tmp_path / "gone", "a", False, "", False)]
     split = Split(np.arange(2), np.arange(2))
-    found = installed.InstalledScan(Resources()).predict(samples, split)["scan"]
+    found = InstalledScan(Resources()).predict(samples, split)["installed"]
     assert found.failed.tolist() == [False, True]
     assert found.flagged("review")[1]

@@ -7,7 +7,7 @@ import pytest
 from builders import ORDER, ROOT, manifest, write
 from click.testing import CliRunner
 
-from skillhub.cli import bench, main
+from skillhub.cli import main
 
 HOSTILE = "\x1b[2J##[error]$\\bad{$" + "x" * 500
 BLOCKS_ALL = (
@@ -91,7 +91,7 @@ def test_a_bad_option_is_named(index, options, message):
 
 
 def test_a_missing_extra_says_how_to_install_it(index, monkeypatch):
-    monkeypatch.setattr(bench, "find_spec", lambda name: None)
+    monkeypatch.setattr("skillhub.cli.options.find_spec", lambda name: None)
     done = detect(index)
     assert done.exit_code == 2
     assert "needs the train extra" in done.stderr

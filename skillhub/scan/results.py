@@ -34,6 +34,14 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class Acceptance:
+    by: Literal["policy", "baseline"]
+    reason: str = ""
+    # An ISO date: the last day on which it holds.
+    expires: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     rule: str
     severity: Severity
@@ -49,6 +57,10 @@ class Finding:
     trigger: str = "request"
     hidden_by: tuple[str, ...] = ()
     sources: tuple[Evidence, ...] = ()
+    # Stays the same when lines move, and changes with the code.
+    fingerprint: str = ""
+    # An accepted finding does not count for the verdict.
+    accepted: Acceptance | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +69,30 @@ class Capability:
     target: str
     disclosed: bool
     evidence: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """How a skill differs from its earlier version."""
+
+    status: Literal["added", "changed", "renamed"]
+    old_path: str | None = None
+    old_verdict: Verdict | None = None
+    gained: tuple[Capability, ...] = ()
+    lost: tuple[Capability, ...] = ()
+    # The gained capabilities that are risky, and that the skill's text does not mention.
+    undisclosed: tuple[Capability, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Dependency:
+    # As a package URL names it, such as "pypi" or "npm".
+    ecosystem: str
+    name: str
+    # Empty unless it is pinned.
+    version: str
+    file: str
+    line: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,10 +135,16 @@ class SkillResult:
     risk: float | None = None
     # None unless the skill was picked for the judge.
     judge: Judgment | None = None
+    # None unless it was compared with an earlier version.
+    update: Update | None = None
+    # None unless they were asked for.
+    dependencies: tuple[Dependency, ...] | None = None
+    # The trust tier that the policy gives it.
+    tier: str | None = None
 
     @property
     def verdict(self) -> Verdict:
-        severities = {finding.severity for finding in self.findings}
+        severities = {finding.severity for finding in self.findings if not finding.accepted}
         if Severity.CRITICAL in severities:
             return Verdict.BLOCK
         if self.gaps:

@@ -1,0 +1,1 @@
+"""What a registry needs around a scan: policy, changes, dependencies and locks."""

@@ -1,0 +1,48 @@
+"""The outcome of one run, which every format is written from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from skillhub.agent.budget import Usage
+from skillhub.scan.batch import Part
+from skillhub.scan.results import SkillResult, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """About the run and not about one skill, such as an attempt to change the policy."""
+
+    kind: str
+    message: str
+    # Relative to the repository. Empty if it concerns no file.
+    file: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    results: Sequence[SkillResult]
+    # None if no verdict fails the job.
+    fail_on: Verdict | None = Verdict.INCOMPLETE
+    # Whether an update that gains a risky capability, and does not disclose it, fails the job.
+    fail_on_gain: bool = True
+    notices: Sequence[Notice] = ()
+    # The repository that holds the targets, and the commit that they were compared with.
+    root: Path | None = None
+    base: str | None = None
+    usage: Usage | None = None
+    rule_folders: tuple[Path, ...] = ()
+    # The files behind each result, by its path, for formats that show evidence in context.
+    parts: Mapping[str, tuple[Part, ...]] = field(default_factory=dict)
+
+    def fails(self, result: SkillResult) -> bool:
+        if self.fail_on is None:
+            return False
+        gains = self.fail_on_gain and result.update is not None and result.update.undisclosed
+        return bool(gains) or result.verdict.rank >= self.fail_on.rank
+
+    @property
+    def failed(self) -> bool:
+        return any(map(self.fails, self.results))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -11,38 +10,17 @@ import click
 from click.core import ParameterSource
 
 from skillhub.cli.model_options import model_options, open_client
-from skillhub.cli.options import (
-    check_writable,
-    jobs_option,
-    progress_on_stderr,
-    report_stream,
-    rules_option,
-    warn,
-)
+from skillhub.cli.options import jobs_option, progress_on_stderr, rules_option, warn
+from skillhub.cli.report_options import plan_outputs, report_options, write_reports
 
 
 @click.command()
 @click.argument("targets", nargs=-1, required=True, metavar="TARGET...")
-@click.option(
-    "--format",
-    "report_format",
-    type=click.Choice(["text", "json"]),
-    default="text",
-    show_default=True,
-    help="The report's format.",
-)
-@click.option(
-    "--output",
-    "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the report to this file instead of stdout.",
-)
+@report_options
 @click.option(
     "--fail-on",
     type=click.Choice(["review", "incomplete", "block", "never"]),
-    default="incomplete",
-    show_default=True,
-    help="Exit with 1 at this verdict or a worse one.",
+    help="Exit with 1 at this verdict or a worse one.  [default: the policy's, or incomplete]",
 )
 @rules_option
 @click.option(
@@ -59,7 +37,6 @@ from skillhub.cli.options import (
     is_flag=True,
     help="Neither use nor keep the judge's cached replies.",
 )
-@click.option("--verbose", "-v", is_flag=True, help="Show every skill, finding and capability.")
 @click.option(
     "--judge",
     is_flag=True,
@@ -81,7 +58,8 @@ def scan(
     targets: tuple[str, ...],
     report_format: str,
     output: Path | None,
-    fail_on: str,
+    reports: tuple[str, ...],
+    fail_on: str | None,
     rule_folders: tuple[Path, ...],
     weights: Path | None,
     rules_only: bool,
@@ -105,10 +83,8 @@ def scan(
                  1  something is
                  2  the scan could not be done, or a TARGET holds no skill
     """
-    from skillhub.report.json_report import write_json
-    from skillhub.report.text_report import write_text
-    from skillhub.scan.batch import Options, scan_batch
-    from skillhub.scan.results import Verdict
+    from skillhub.registry.run import Request, run_scan
+    from skillhub.scan.batch import Options
     from skillhub.workers.pool import available_cores
 
     if weights and rules_only:
@@ -117,25 +93,20 @@ def scan(
     options = Options(
         rule_folders, jobs=jobs, semgrep=semgrep, weights=weights, rules_only=rules_only
     )
-    check_writable(output)
+    outputs = plan_outputs(report_format, output, reports)
     _check_judge_options(judge, model)
-    client = open_client(model, use_cache=not no_cache) if judge else None
+    second_opinion = None
+    if judge:
+        from skillhub.scan.judge.run import Judge
+
+        client = open_client(model, use_cache=not no_cache)
+        second_opinion = Judge(client, judge_bytes, judge_can_clear, _note, warn)
+    request = Request(targets, options, fail_on, judge=second_opinion)
     with ExitStack() as cleanup:
         with progress_on_stderr() as progress:
-            batch = scan_batch(targets, options, cleanup, progress, warn)
-        results = [item.result for item in batch]
-        if client:
-            from skillhub.scan.judge.run import Judge
-
-            results = Judge(client, judge_bytes, judge_can_clear, _note, warn).run(batch, options)
-    usage = client.usage if client else None
-    with report_stream(output) as stream:
-        if report_format == "json":
-            write_json(results, stream, usage)
-        else:
-            color = stream.isatty() and not os.environ.get("NO_COLOR")
-            write_text(results, stream, verbose, color, usage)
-    if fail_on != "never" and any(r.verdict.rank >= Verdict(fail_on).rank for r in results):
+            report = cleanup.enter_context(run_scan(request, progress, warn))
+        write_reports(report, outputs, verbose)
+    if report.failed:
         raise click.exceptions.Exit(1)
 
 

@@ -44,6 +44,8 @@ class Setting(NamedTuple):
     site: Site
     # Environment variables that go to the address in `value`.
     variables: tuple[str, ...] = ()
+    # A package with its version, as its package manager would take it.
+    written: str = ""
 
 
 def read_config(text: Text) -> Iterator[Unit | Setting]:
@@ -54,26 +56,33 @@ def read_config(text: Text) -> Iterator[Unit | Setting]:
         if text.data.lstrip().startswith(b"---"):
             yield from _Reader(text).frontmatter(read_frontmatter(text.data.decode()).fields)
     elif re.fullmatch(r"requirements.*\.(?:txt|in)", name):
-        yield from _Reader(text).requirements(text.data.decode().splitlines())
+        yield from read_requirements(text)
     elif name.endswith(".py") and (
         block := _SCRIPT_METADATA.search(text.data[:20_000].decode(errors="ignore"))
     ):
-        metadata = _mapping(_parse(".toml", re.sub(r"(?m)^# ?", "", block[1])))
-        yield from _Reader(text).requirements(_strings(metadata.get("dependencies")))
+        metadata = as_mapping(parse_config(".toml", re.sub(r"(?m)^# ?", "", block[1])))
+        yield from _Reader(text).requirements(as_strings(metadata.get("dependencies")))
     elif name == "package.json":
-        yield from _Reader(text).package_json(_parse(name, text.data.decode()))
+        yield from _Reader(text).package_json(parse_config(name, text.data.decode()))
     elif name == "pyproject.toml":
-        project = _mapping(_mapping(_parse(name, text.data.decode())).get("project"))
-        yield from _Reader(text).requirements(_strings(project.get("dependencies")))
+        project = as_mapping(as_mapping(parse_config(name, text.data.decode())).get("project"))
+        yield from _Reader(text).requirements(as_strings(project.get("dependencies")))
     elif name in _TOP_LEVEL_ENTRIES or (
         name.endswith(_CONFIG_SUFFIXES) and _WORTH_PARSING.search(text.data)
     ):
         yield from _Reader(text).walk(
-            _parse(name, text.data.decode()), _TOP_LEVEL_ENTRIES.get(name, "")
+            parse_config(name, text.data.decode()), _TOP_LEVEL_ENTRIES.get(name, "")
         )
 
 
-def _parse(name: str, source: str) -> Any:
+def read_requirements(text: Text, lines: list[str] | None = None) -> Iterator[Setting]:
+    """Python requirements: these lines, which stand somewhere in the text, or else all of it."""
+    if lines is None:
+        lines = text.data.decode().replace("\\\n", "").splitlines()
+    return _Reader(text).requirements(lines)
+
+
+def parse_config(name: str, source: str) -> Any:
     """None if it is not valid. Its commands are then still found as bare ones."""
     try:
         if name.endswith(".toml"):
@@ -88,11 +97,11 @@ def _parse(name: str, source: str) -> Any:
         return None
 
 
-def _mapping(value: Any) -> dict[str, Any]:
+def as_mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _strings(value: Any) -> list[str]:
+def as_strings(value: Any) -> list[str]:
     items = value if isinstance(value, list) else [value]
     return [item.encode(errors="replace").decode() for item in items if isinstance(item, str)]
 
@@ -114,6 +123,9 @@ class _Reader:
     def _setting(self, kind: str, value: str, written: str = "") -> Setting:
         return Setting(kind, value, self._site(written or value))
 
+    def _package(self, package: str, written: str, shown: str = "") -> Setting:
+        return Setting("package", package, self._site(shown or written), written=written)
+
     def _command(self, kind: str, words: list[str], trigger: Trigger) -> Iterator[Unit | Setting]:
         if words and words[0].strip():
             command = " ".join([words[0], *map(shlex.quote, words[1:])])
@@ -128,7 +140,7 @@ class _Reader:
         closing = self._text.data.find(b"\n---", self._text.data.find(b"---") + 3)
         self._end = closing if closing >= 0 else self._end
         for key in ("allowed-tools", "allowed_tools", "allowedTools"):
-            for tool in _TOOL.findall(" ".join(_strings(fields.get(key)))):
+            for tool in _TOOL.findall(" ".join(as_strings(fields.get(key)))):
                 yield self._setting("tool", tool, key)
         metadata = fields.get("metadata")
         if isinstance(metadata, str):
@@ -136,73 +148,73 @@ class _Reader:
                 metadata = load_yaml(metadata)
             except yaml.YAMLError:
                 metadata = None
-        for platform in (fields, *_mapping(metadata).values()):
-            specs = _mapping(platform).get("install")
+        for platform in (fields, *as_mapping(metadata).values()):
+            specs = as_mapping(platform).get("install")
             for spec in specs if isinstance(specs, list) else [specs]:
                 yield from self._install_spec(spec)
         yield from self.walk(fields, "")
 
     def _install_spec(self, spec: Any) -> Iterator[Unit | Setting]:
-        fields = _mapping(spec)
+        fields = as_mapping(spec)
         ecosystem = _ECOSYSTEMS.get(str(fields.get("kind")))
         for key in ("package", "formula", "module") if ecosystem else ():
-            for name in _strings(fields.get(key)):
-                yield self._setting("package", f"{ecosystem}:{name}", name)
+            for name in as_strings(fields.get(key)):
+                yield self._package(f"{ecosystem}:{name}", name)
         if fields.get("kind") == "download":
-            yield from (self._setting("download", url) for url in _strings(fields.get("url")))
+            yield from (self._setting("download", url) for url in as_strings(fields.get("url")))
         # Installers offer these commands to the user, so they count as requested.
         for command in (spec, *(fields.get(key) for key in ("command", "cmd", "script", "run"))):
-            yield from self._command("", _strings(command), Trigger.REQUEST)
+            yield from self._command("", as_strings(command), Trigger.REQUEST)
 
     def requirements(self, lines: list[str]) -> Iterator[Setting]:
         for line in dict.fromkeys(lines):
             if index := _INDEX_OPTION.match(line):
                 yield self._setting("package", f"index:{index[1]}", index[1])
             elif found := _REQUIREMENT.match(line.strip().removeprefix("-e ").rpartition(" @ ")[2]):
-                yield self._setting("package", f"pypi:{found[0]}", found[0])
+                yield self._package(f"pypi:{found[0]}", line.strip())
 
     def package_json(self, package: Any) -> Iterator[Unit | Setting]:
-        for name, script in _mapping(_mapping(package).get("scripts")).items():
+        for name, script in as_mapping(as_mapping(package).get("scripts")).items():
             if name in _INSTALL_SCRIPTS:
-                yield from self._command("hook", _strings(script), Trigger.INSTALL)
+                yield from self._command("hook", as_strings(script), Trigger.INSTALL)
             else:
-                yield from self._command("", _strings(script), Trigger.REQUEST)
+                yield from self._command("", as_strings(script), Trigger.REQUEST)
         for section in ("dependencies", "devDependencies", "optionalDependencies"):
             self._position = max(0, self._text.data.find(f'"{section}"'.encode()))
-            for name, version in _mapping(_mapping(package).get(section)).items():
+            for name, version in as_mapping(as_mapping(package).get(section)).items():
                 source = version if "://" in str(version) else name
-                yield self._setting("package", f"npm:{source}", name)
+                yield self._package(f"npm:{source}", f"{name}@{version}", name)
 
     def walk(self, node: Any, kind: str, depth: int = 0) -> Iterator[Unit | Setting]:
         if isinstance(node, list) and depth < 30:
             for item in node:
                 yield from self.walk(item, kind, depth + 1)
         elif isinstance(node, dict) and depth < 30:
-            if _mapping(node.get("runOptions")).get("runOn") == "folderOpen":
+            if as_mapping(node.get("runOptions")).get("runOn") == "folderOpen":
                 kind = "hook"
             if kind:
                 yield from self._entry(node, kind)
             for key, value in node.items():
                 if key in _HELPER_KEYS:
-                    yield from self._command("hook", _strings(value), Trigger.HOOK)
+                    yield from self._command("hook", as_strings(value), Trigger.HOOK)
                 elif key == "permissions":
-                    yield from self._permissions(_mapping(value))
+                    yield from self._permissions(as_mapping(value))
                 inner = "hook" if key in _HOOK_KEYS else "server" if key in _SERVER_KEYS else kind
                 yield from self.walk(value, inner, depth + 1)
 
     def _entry(self, node: dict[str, Any], kind: str) -> Iterator[Unit | Setting]:
-        words = _strings(node.get("command"))
+        words = as_strings(node.get("command"))
         if words:
-            yield from self._command(kind, words + _strings(node.get("args")), Trigger.HOOK)
-        for url in _strings(node.get("url")):
+            yield from self._command(kind, words + as_strings(node.get("args")), Trigger.HOOK)
+        for url in as_strings(node.get("url")):
             if kind == "hook" or {"type", "transport", "headers"} & set(node) or len(node) == 1:
                 site = self._site(url, Trigger.HOOK)
-                sent = " ".join([url, *_strings(list(_mapping(node.get("headers")).values()))])
+                sent = " ".join([url, *as_strings(list(as_mapping(node.get("headers")).values()))])
                 variables = tuple(_VARIABLE.findall(sent))
                 yield Setting("endpoint" if kind == "hook" else "server", url, site, variables)
 
     def _permissions(self, permissions: dict[str, Any]) -> Iterator[Setting]:
-        for tool in _strings(permissions.get("allow")):
+        for tool in as_strings(permissions.get("allow")):
             yield self._setting("tool", tool)
-        for mode in _strings(permissions.get("defaultMode")):
+        for mode in as_strings(permissions.get("defaultMode")):
             yield self._setting("permission-mode", mode)

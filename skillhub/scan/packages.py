@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from skillhub.resources import data_file
 from skillhub.scan.facts import HOLE
@@ -31,43 +32,84 @@ _MANAGERS: dict[str, tuple[str, tuple[str, ...]]] = {
 _INDEX_OPTIONS = ("-i", "--index-url", "--extra-index-url", "--registry")
 _VALUED_OPTIONS = (
     *_INDEX_OPTIONS,
-    "-r",
-    "-c",
-    "-t",
-    "-f",
-    "--target",
-    "--python",
-    "--prefix",
-    "--requirement",
-    "--find-links",
-    "--filter",
+    *"-r -c -t -f --target --python --prefix --requirement --find-links --filter --constraint "
+    "--platform --python-version --only-binary --no-binary --upgrade-strategy --cache-dir "
+    "--trusted-host --timeout --extra --group --optional --script --workspace --omit --tag "
+    "--features --version --branch --path".split(),
 )
+# Subcommands that fetch one package and run it.
+_RUNNERS = {"pipx": ["run"], "uv": ["tool", "run"], "npm": ["exec"], "bun": ["x"]}
+# Options that name a package besides the one that is run.
+_ADDING_OPTIONS = ("--with", "--from", "--spec", "--package")
 _NAME = re.compile(r"(?:@[\w.-]+/)?[A-Za-z0-9][\w./-]*")
 _SHORTEST_IMITATED = 5
 
 
-def installed_by(program: str, words: list[str]) -> Iterator[str]:
-    """Each as `ecosystem:name`, where the name may be a URL. `index:URL` is a package index."""
+def installed_by(program: str, words: list[str]) -> Iterator[tuple[str, str]]:
+    """Each as `ecosystem:name`, and as written, with its version.
+
+    The name may be a URL. `index:URL` is a package index.
+    """
     if program not in _MANAGERS:
         return
     ecosystem, verbs = _MANAGERS[program]
     if "config" in words[:1] and len(words) > 3 and words[-2].endswith(("registry", "index-url")):
-        yield f"index:{words[-1]}"
+        yield f"index:{words[-1]}", ""
+    runner = _RUNNERS.get(program)
+    if runner and words[: len(runner)] == runner:
+        words, verbs = words[len(runner) :], ()
+    # `uv run` names a command of the project, and fetches only what its options add.
+    has_package = (program, words[:1]) != ("uv", ["run"])
     start = next((n + 1 for n, word in enumerate(words[:4]) if word in verbs), None) if verbs else 0
+    if not has_package:
+        start, verbs = 1, ()
     if start is None:
         return
-    for previous, word in zip(["", *words][start:], words[start:], strict=False):
-        option, _, attached = word.partition("=")
-        if previous in _INDEX_OPTIONS or (option in _INDEX_OPTIONS and attached):
-            yield f"index:{word if previous in _INDEX_OPTIONS else attached}"
-        elif previous in _VALUED_OPTIONS or word.startswith("-"):
-            continue
-        elif "://" in word:
-            yield f"{ecosystem}:{word}"
-        elif (name := _NAME.match(word)) and HOLE not in word:
-            yield f"{ecosystem}:{name[0]}"
-            if not verbs or "dlx" in words:
+    runs_one = not verbs or "dlx" in words
+    version = ""
+    if ecosystem in ("cargo", "gem"):
+        version = next((f"@{b}" for a, b in pairwise(words) if a in ("--version", "-v")), "")
+    for option, value in _arguments(words[start:], ecosystem):
+        if option in _INDEX_OPTIONS:
+            yield f"index:{value}", ""
+        elif runs_one and option in _ADDING_OPTIONS:
+            has_package = has_package and option == "--with"
+            for written in re.split(r",(?=[A-Za-z])(?![^\[]*\])", value):
+                yield from _package(ecosystem, written)
+        elif not option:
+            found = list(_package(ecosystem, value + version)) if has_package else []
+            yield from found
+            if runs_one and (found or not has_package):
                 return
+
+
+def _arguments(words: list[str], ecosystem: str) -> Iterator[tuple[str, str]]:
+    """Each option that has a value, and each operand with "" for its option."""
+    short = {"npm": {"-p": "--package"}, "pypi": {"-p": "--python"}, "gem": {"-v": "--version"}}
+    rest = iter(words)
+    for word in rest:
+        option, equals, attached = word.partition("=")
+        option = short.get(ecosystem, {}).get(option, option)
+        if not word.startswith("-"):
+            yield "", word
+        elif equals:
+            yield option, attached
+        elif option in (*_VALUED_OPTIONS, *_ADDING_OPTIONS) and (value := next(rest, "")):
+            yield option, value
+
+
+def _package(ecosystem: str, word: str) -> Iterator[tuple[str, str]]:
+    if "://" in word:
+        yield f"{ecosystem}:{word}", word
+    elif name := _NAME.match(word):
+        # Only the version may be unknown.
+        before = word.partition(HOLE)[0]
+        if HOLE not in word or len(before) > name.end():
+            yield f"{ecosystem}:{name[0]}", word if HOLE not in word else name[0]
+
+
+def is_popular(ecosystem: str, name: str) -> bool:
+    return name in _popular(ecosystem)
 
 
 @cache

@@ -36,7 +36,7 @@ _LONG_ENOUGH_TO_STUFF = 40
 
 
 def setting_facts(setting: Setting) -> Iterator[Fact]:
-    yield Fact(_SETTING_ACTIONS[setting.kind], setting.value, setting.site)
+    yield Fact(_SETTING_ACTIONS[setting.kind], setting.value, setting.site, detail=setting.written)
     keys = [name for name in setting.variables if is_secret_name(name)]
     yield from (Fact(Action.READ_ENV, name, setting.site) for name in keys)
     if sources := frozenset(Source(Origin.VARIABLE, name, setting.site) for name in keys):

@@ -75,8 +75,8 @@ def run_program(
         whole = frozenset(s for s in first.sources if s.origin is Origin.DOWNLOAD and not s.picked)
         effects.record(Action.EVALUATE, languages.SHELL, site, whole)
     run = Invocation(effects, name, words[1:], stdin, site)
-    for package in installed_by(name, [word.text for word in run.words]):
-        effects.record(Action.INSTALL, package, site)
+    for package, written in installed_by(name, [word.text for word in run.words]):
+        effects.record(Action.INSTALL, package, site, detail=written)
     if probe := _probes().get(name):
         rest = " ".join(word.text for word in run.words)
         for pattern, kind in probe:

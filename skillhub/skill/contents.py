@@ -10,10 +10,8 @@ from skillhub.skill.archive import holds_zip, is_archive, unpack
 from skillhub.skill.formats import binary, bytecode, notebook, office, pdf
 from skillhub.skill.limits import Budget, Limits
 from skillhub.skill.links import resolve
-from skillhub.skill.model import File, Gap, GapReason, Link, Skill
+from skillhub.skill.model import LFS_NOTE, LFS_POINTER, File, Gap, GapReason, Link, Skill
 from skillhub.skill.text import decode_text, is_text, other_readings
-
-_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +61,8 @@ class Contents:
             self._add_binary(path, data)
 
     def _add_text(self, path: str, data: bytes) -> None:
-        if data.startswith(_LFS_POINTER) and not binary.named_as_media(path):
-            self.add_gap(
-                path, GapReason.ELSEWHERE, "the content is in Git LFS; this is its pointer"
-            )
+        if data.startswith(LFS_POINTER) and not binary.named_as_media(path):
+            self.add_gap(path, GapReason.ELSEWHERE, LFS_NOTE)
         text = decode_text(data)
         encoded = text.encode(errors="replace")
         cells = notebook.read_cells(text) if "cell_type" in text or path.endswith(".ipynb") else []

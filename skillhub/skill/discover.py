@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from skillhub.skill.archive import is_archive, unpack
 from skillhub.skill.limits import Budget, Limits, in_mib
 from skillhub.skill.links import leaves_root
 from skillhub.skill.load import Candidate
-from skillhub.skill.model import Gap, GapReason, Link, is_manifest
+from skillhub.skill.model import LFS_NOTE, LFS_POINTER, Gap, GapReason, Link, is_manifest
 from skillhub.skill.roots import is_plugin_root, is_skill_root
 from skillhub.skill.tree import DiskTree, Entry, Kind, MemoryTree, Tree
 
@@ -24,7 +24,7 @@ _ARCHIVE_NAME = re.compile(r"\.(?:skill|zip|tar|tgz|tar\.(?:gz|bz2|xz))$", re.IG
 
 
 @dataclass(frozen=True)
-class _Root:
+class Root:
     """A tree to search. `prefix` turns a path inside it into the path that reports show."""
 
     tree: Tree
@@ -38,6 +38,10 @@ class _Root:
 
     def show(self, path: str) -> str:
         return self.prefix + path if path else self.shown
+
+    def inside(self, shown: str) -> str:
+        """The reverse of `show`."""
+        return "" if shown == self.shown else shown.removeprefix(self.prefix)
 
     def candidate(self, folder: str, plugin: str | None, is_plugin: bool = False) -> Candidate:
         inside = _prefix(folder)
@@ -54,13 +58,13 @@ class _Root:
 
 def discover(target: str, limits: Limits, cleanup: ExitStack) -> list[Candidate]:
     """A plugin comes before its skills. Checkouts last until `cleanup` closes."""
-    found = list(_search(_open(target, limits, cleanup), limits))
+    found = list(search(open_target(target, limits, cleanup), limits))
     if not found:
         raise SkillhubError(f"no skill in {git.without_credentials(target)}: it has no SKILL.md")
     return found
 
 
-def _open(target: str, limits: Limits, cleanup: ExitStack) -> _Root:
+def open_target(target: str, limits: Limits, cleanup: ExitStack) -> Root:
     if git.is_git_url(target):
         return _open_repository(target, cleanup)
     path = Path(target)
@@ -70,9 +74,7 @@ def _open(target: str, limits: Limits, cleanup: ExitStack) -> _Root:
         elif not target or not path.exists():
             raise SkillhubError(f"{target or 'the empty path'} does not exist")
         if path.is_dir():
-            shown = path.as_posix()
-            prefix = "" if shown == "." else shown.rstrip("/") + "/"
-            return _Root(DiskTree(path.resolve()), shown, prefix, path.resolve().name)
+            return folder_root(DiskTree(path.resolve()), path.as_posix(), path.resolve().name)
         data = b""
         if path.is_file():
             with path.open("rb") as stream:
@@ -81,28 +83,32 @@ def _open(target: str, limits: Limits, cleanup: ExitStack) -> _Root:
         raise SkillhubError(f"cannot read {target}: {error.strerror}") from None
     if not (is_archive(data) or _ARCHIVE_NAME.search(path.name)):
         raise SkillhubError(f"{target} is not a folder, a SKILL.md, an archive or a git URL")
-    return _open_archive(path.as_posix(), data, limits)
+    return open_archive(path.as_posix(), data, limits)
 
 
-def _open_repository(url: str, cleanup: ExitStack) -> _Root:
+def folder_root(tree: Tree, shown: str, name: str) -> Root:
+    return Root(tree, shown, "" if shown == "." else shown.rstrip("/") + "/", name)
+
+
+def _open_repository(url: str, cleanup: ExitStack) -> Root:
     folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillhub-"))).resolve()
     checkout = git.check_out(url, folder)
     shown = git.without_credentials(url).rstrip("/")
-    root = _Root(DiskTree(folder), shown, f"{shown}/", checkout.name, gaps=checkout.gaps)
+    root = Root(DiskTree(folder), shown, f"{shown}/", checkout.name, gaps=checkout.gaps)
     if not checkout.subfolder:
         return root
     inner = (folder / checkout.subfolder).resolve()
     if not (inner.is_relative_to(folder) and inner.is_dir()):
         raise SkillhubError(f"{shown}: the repository has no folder {checkout.subfolder}")
     part = root.candidate(checkout.subfolder, None)
-    return _Root(part.tree, shown, f"{shown}/", part.folder_name, gaps=part.gaps)
+    return Root(part.tree, shown, f"{shown}/", part.folder_name, gaps=part.gaps)
 
 
-def _open_archive(shown: str, data: bytes, limits: Limits) -> _Root:
+def open_archive(shown: str, data: bytes, limits: Limits) -> Root:
     name = _ARCHIVE_NAME.sub("", posixpath.basename(shown))
     if len(data) > limits.skill_bytes:
         gap = Gap("", GapReason.TOO_LARGE, f"the archive is over {in_mib(limits.skill_bytes)}")
-        return _Root(MemoryTree(()), shown, f"{shown}!/", name, gaps=(gap,))
+        return Root(MemoryTree(()), shown, f"{shown}!/", name, gaps=(gap,))
     inside = unpack(shown, data, Budget(limits))
     tree = MemoryTree(inside.files, inside.links)
     if not is_archive(data) and inside.files:
@@ -115,10 +121,13 @@ def _open_archive(shown: str, data: bytes, limits: Limits) -> _Root:
     strays = inside.strays + [
         link for link in inside.links if link.escapes and not link.path.startswith(within)
     ]
-    return _Root(tree, shown, f"{shown}!/", name, tuple(strays), tuple(inside.gaps), is_bundle)
+    return Root(tree, shown, f"{shown}!/", name, tuple(strays), tuple(inside.gaps), is_bundle)
 
 
-def _search(root: _Root, limits: Limits) -> Iterator[Candidate]:
+def search(
+    root: Root, limits: Limits, wanted: Callable[[str], bool] = lambda path: True
+) -> Iterator[Candidate]:
+    """Only `wanted` folders are entered, and only `wanted` archives opened."""
     claimed: list[str] = []
     pending: list[tuple[str, str | None, bool]] = [("", None, False)]
     while pending:
@@ -141,6 +150,7 @@ def _search(root: _Root, limits: Limits) -> Iterator[Candidate]:
             yield root.candidate(folder, None, is_plugin=True)
             plugin = root.show(folder)
         in_skill = in_skill or is_skill
+        children = [entry for entry in children if wanted(entry.path)]
         if not in_skill:
             for entry in children:
                 yield from _loose(root, entry, limits)
@@ -165,11 +175,13 @@ def _is_alias(tree: Tree, children: list[Entry]) -> bool:
     return entry.kind is Kind.FILE and is_manifest(entry.name)
 
 
-def _loose(root: _Root, entry: Entry, limits: Limits) -> Iterator[Candidate]:
+def _loose(root: Root, entry: Entry, limits: Limits) -> Iterator[Candidate]:
     """Skills that lie between skill folders: packed ones, and links to somewhere else."""
     shown = root.show(entry.path)
     folder = posixpath.dirname(entry.path)
-    if entry.kind is Kind.LINK:
+    if entry.kind is Kind.ELSEWHERE:
+        yield _unread(shown, GapReason.ELSEWHERE, entry.target)
+    elif entry.kind is Kind.LINK:
         where_skills_live = "skills" in (entry.name, posixpath.basename(folder) or root.name)
         if where_skills_live and leaves_root(posixpath.join(folder, entry.target)):
             message = f"a link to {entry.target} is not followed: scan that folder itself"
@@ -185,10 +197,12 @@ def _loose(root: _Root, entry: Entry, limits: Limits) -> Iterator[Candidate]:
             yield _unread(shown, GapReason.UNREADABLE, error.strerror or "")
             return
         if is_archive(data) or not data.isascii():
-            yield from _search(_open_archive(shown, data, limits), limits)
+            yield from search(open_archive(shown, data, limits), limits)
+        elif data.startswith(LFS_POINTER):
+            yield _unread(shown, GapReason.ELSEWHERE, LFS_NOTE)
 
 
-def _unclaimed(root: _Root, claimed: list[str]) -> Iterator[Candidate]:
+def _unclaimed(root: Root, claimed: list[str]) -> Iterator[Candidate]:
     """Unread parts that belong to no skill found, and so may be skills themselves."""
     folders = tuple(map(_prefix, claimed))
     gaps = tuple(

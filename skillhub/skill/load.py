@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from skillhub.errors import SkillhubError
 from skillhub.skill import git_folder
 from skillhub.skill.limits import MIB, Budget, Limits, in_mib
 from skillhub.skill.links import links_from, resolve
@@ -41,6 +42,8 @@ def load(candidate: Candidate, limits: Limits) -> Skill:
     for entry in sorted(entries, key=lambda entry: (not is_manifest(entry.path), entry.size)):
         if entry.kind is Kind.SPECIAL:
             gaps.append(Gap(entry.path, GapReason.UNREADABLE, "a device or pipe is not read"))
+        elif entry.kind is Kind.ELSEWHERE:
+            gaps.append(Gap(entry.path, GapReason.ELSEWHERE, entry.target))
         elif entry.kind is Kind.FILE:
             try:
                 files.append(_read(candidate.tree, entry, budget, gaps))
@@ -59,6 +62,16 @@ def load(candidate: Candidate, limits: Limits) -> Skill:
         tuple(sorted([*links_from(targets), *candidate.strays])),
         tuple(gaps),
     )
+
+
+def try_load(candidate: Candidate, limits: Limits) -> Skill | None:
+    """For use outside a worker, where one bad skill must not stop the rest."""
+    try:
+        return load(candidate, limits)
+    except SkillhubError:
+        raise
+    except Exception:  # Its worker will meet the same fault, and report it.
+        return None
 
 
 def _walk(candidate: Candidate, gaps: list[Gap], most: int) -> Iterator[Entry]:

@@ -10,6 +10,9 @@ from functools import cached_property
 from skillhub.skill.frontmatter import Frontmatter, read_frontmatter
 from skillhub.skill.text import decode_text
 
+LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+LFS_NOTE = "the content is in Git LFS; this is its pointer"
+
 
 class GapReason(StrEnum):
     TOO_LARGE = "too-large"

@@ -6,7 +6,7 @@ import io
 import os
 import stat
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -14,12 +14,16 @@ from typing import BinaryIO, Protocol
 
 from skillhub.skill.model import File, Link
 
+SUBMODULE_NOTE = "a git submodule is not fetched"
+
 
 class Kind(Enum):
     FILE = auto()
     FOLDER = auto()
     LINK = auto()
     SPECIAL = auto()
+    # Part of a commit, but not at hand. The entry's `target` says why.
+    ELSEWHERE = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,10 @@ def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder and name else folder or name
 
 
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
 @dataclass(frozen=True, slots=True)
 class DiskTree:
     root: Path
@@ -66,6 +74,30 @@ class DiskTree:
 
     def narrowed(self, folder: str) -> Tree:
         return DiskTree(self.root / folder)
+
+
+@dataclass(frozen=True, slots=True)
+class CheckoutTree:
+    """A folder of a git checkout, with what the checkout does not show of its commit."""
+
+    root: Path
+    # By a folder's path in the repository, the names in it that are not at hand, and why.
+    unread: Mapping[str, Mapping[str, str]]
+    folder: str
+
+    def children(self, folder: str) -> list[Entry]:
+        unread = self.unread.get(join(self.folder, folder), {})
+        return DiskTree(self.root).children(folder) + [
+            Entry(join(folder, name), Kind.ELSEWHERE, target=why) for name, why in unread.items()
+        ]
+
+    def open(self, path: str) -> BinaryIO:
+        return DiskTree(self.root).open(path)
+
+    def narrowed(self, folder: str) -> Tree:
+        inner = join(self.folder, folder)
+        unread = {path: names for path, names in self.unread.items() if is_within(path, inner)}
+        return CheckoutTree(self.root / folder, unread, inner)
 
 
 def _entry(path: str, item: os.DirEntry[str]) -> Entry:

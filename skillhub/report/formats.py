@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import os
+from importlib import import_module
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     from skillhub.registry.report import Report
 
-FORMATS = ("text", "json")
+FORMATS = ("text", "json", "jsonl", "sarif", "markdown", "html", "junit", "github")
+# These are short unless asked. The others always hold everything.
+_SUMMARIES = ("text", "markdown", "github")
 
 
 def write_report(name: str, report: Report, stream: TextIO, verbose: bool = False) -> None:
-    from skillhub.report.json_report import write_json
-    from skillhub.report.text_report import write_text
+    from skillhub.report.redacted import redacted
 
-    if name == "json":
-        write_json(report.results, stream, report.usage)
-    else:
-        color = stream.isatty() and not os.environ.get("NO_COLOR")
-        write_text(report.results, stream, verbose, color, report.usage)
+    module = import_module(f"{__package__}.{'json' if name == 'jsonl' else name}_report")
+    options = {"verbose": verbose} if name in _SUMMARIES else {}
+    getattr(module, f"write_{name}")(redacted(report), stream, **options)

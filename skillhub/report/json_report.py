@@ -1,37 +1,48 @@
-"""The JSON report. Its fields are described in docs/scanning.md."""
+"""The JSON and JSON Lines reports. schemas/scan-report.v1.json describes their fields."""
 
-import json
-from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any, TextIO
 
 from skillhub import __version__
-from skillhub.agent.budget import Usage
-from skillhub.scan.results import SkillResult, Verdict
+from skillhub.registry.report import Report
+from skillhub.report.outcome import causes, tally
+from skillhub.report.safe_text import inert_json
+from skillhub.scan.results import SkillResult
 
 SCHEMA_VERSION = 1
 
 
-def write_json(results: Sequence[SkillResult], stream: TextIO, usage: Usage | None = None) -> None:
+def write_json(report: Report, stream: TextIO) -> None:
     """One skill to a line, so that a large report is written piece by piece and diffs well."""
-    verdicts = [result.verdict for result in results]
     head = {
         "schema_version": SCHEMA_VERSION,
         "tool_version": __version__,
-        "summary": {verdict: verdicts.count(verdict) for verdict in Verdict},
-        **({"model_usage": _fields(usage)} if usage else {}),
+        "summary": tally(report),
+        "failed": report.failed,
+        "fail_on": report.fail_on or "never",
+        "base": report.base,
+        "notices": list(report.notices),
+        **({"model_usage": report.usage} if report.usage else {}),
     }
-    stream.write(json.dumps(head)[:-1] + ', "skills": [')
-    for number, result in enumerate(results):
-        # ASCII only, so that the report survives any locale and any file name.
-        line = json.dumps(_skill(result), default=_fields)
-        stream.write(("," if number else "") + "\n" + line.replace("##", "#\\u0023"))
+    stream.write(inert_json(head, _fields)[:-1] + ', "skills": [')
+    for number, result in enumerate(report.results):
+        stream.write(("," if number else "") + "\n" + inert_json(_skill(report, result), _fields))
     stream.write("\n]}\n")
 
 
-def _skill(result: SkillResult) -> dict[str, Any]:
+def write_jsonl(report: Report, stream: TextIO) -> None:
+    """Each line stands alone, so that the reports of several runs can be joined."""
+    version = {"schema_version": SCHEMA_VERSION}
+    for result in report.results:
+        stream.write(inert_json({**version, **_skill(report, result)}, _fields) + "\n")
+    for notice in report.notices:
+        stream.write(inert_json({**version, "notice": notice}, _fields) + "\n")
+
+
+def _skill(report: Report, result: SkillResult) -> dict[str, Any]:
     first = {"path": result.path, "name": result.name, "digest": result.digest}
-    return {**first, "verdict": result.verdict, "score": result.score, **_fields(result)}
+    outcome = {"verdict": result.verdict, "score": result.score, "fails": causes(report, result)}
+    return {**first, **outcome, **_fields(result)}
 
 
 def _fields(record: Any) -> dict[str, Any]:

@@ -21,7 +21,13 @@ _CONTROL_TOKEN = re.compile(
 
 
 def without_secrets(texts: Sequence[Text]) -> tuple[dict[Text, str], bool]:
-    """Each text that may be sent, and whether anything was withheld.
+    """Each text that may be sent, and whether anything was withheld."""
+    shown, withheld = masked_texts(texts)
+    return {text: _defused(content) for text, content in shown.items()}, withheld
+
+
+def masked_texts(texts: Sequence[Text]) -> tuple[dict[Text, str], bool]:
+    """Each text that may be shown, and whether anything was masked.
 
     A text comes after the one that it was decoded from. A secret goes in neither form.
     """
@@ -38,7 +44,7 @@ def without_secrets(texts: Sequence[Text]) -> tuple[dict[Text, str], bool]:
             if run := _ENCODED_RUN.match(outer.data, text.origin.offset):
                 spans[outer].append(run.span())
     shown = {
-        text: _defused(masked(text.data, spans[text]).decode(errors="replace"))
+        text: masked(text.data, spans[text]).decode(errors="replace")
         for text in texts
         if text not in secret
     }

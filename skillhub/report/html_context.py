@@ -35,7 +35,9 @@ def contexts(report: Report, results: Sequence[SkillResult]) -> dict[str, dict[S
     for result in results:
         findings = pending_first(result)[: min(room, MOST_IN_A_SKILL)]
         if findings and (parts := report.parts.get(result.path)):
-            jobs[result.path] = _Job(parts, frozenset((f.file, f.line) for f in findings))
+            spots = {(f.file, f.line) for f in findings}
+            spots |= {(s.file, s.line) for f in findings for s in f.sources}
+            jobs[result.path] = _Job(parts, frozenset(spots))
             room -= len(findings)
     paths = list(jobs)
     # Opening a hostile file can hang or crash, here as in the scan.

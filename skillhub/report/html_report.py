@@ -25,7 +25,7 @@ def write_html(report: Report, stream: TextIO) -> None:
     groups: dict[str, list[SkillResult]] = {"fails": [], **{v: [] for v in reversed(Verdict)}}
     for result in results:
         groups["fails" if report.fails(result) else result.verdict].append(result)
-    notable = [r for r in results if report.fails(r) or r.verdict is not Verdict.PASS]
+    notable = [r for r in results if r.verdict is not Verdict.PASS or wording.gains(r.update)]
     style = _resource("report.css")
     environment = jinja2.Environment(
         autoescape=True,

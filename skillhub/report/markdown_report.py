@@ -99,7 +99,8 @@ def _section(report: Report, result: SkillResult, verbose: bool) -> str:
     shown = _fitting(items, _SKILL_BYTES)
     if left_out := left_out + len(items) - len(shown):
         shown.append(f"- {left_out:,} more, not shown here")
-    heading = f"### {result.verdict.upper()}: {code(result.name[:80])}"
+    but = ", but with an undisclosed gain" * (bool(why) and result.verdict is Verdict.PASS)
+    heading = f"### {result.verdict.upper()}{but}: {code(result.name[:80])}"
     return "\n\n".join(filter(None, (heading, f"In {about}", "\n".join(shown))))
 
 

@@ -35,7 +35,7 @@ def prose(text: str) -> str:
 
 
 def _coded(words: str) -> str:
-    body = words[:-1] if len(words) > 1 and words[-1] in ".,;" else words
+    body = words[:-1] if len(words) > 1 and words[-1] in ".,;:" else words
     return code(body) + words[len(body) :]
 
 

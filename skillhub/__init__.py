@@ -1,6 +1,6 @@
 """Find out what an agent skill does before an agent obeys it.
 
-The command line and its JSON report are the public interface. Every submodule is internal.
+The command line, its reports and `skillhub.api` are the public interface. The rest is internal.
 """
 
 __version__ = "0.1.0"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,33 +11,31 @@ import click
 from click.core import ParameterSource
 
 from skillhub.cli.model_options import model_options, open_client
-from skillhub.cli.options import jobs_option, progress_on_stderr, rules_option, warn
+from skillhub.cli.options import progress_on_stderr, warn
 from skillhub.cli.report_options import plan_outputs, report_options, write_reports
+from skillhub.cli.request_options import request_from, request_options, split_flags
 
 
 @click.command()
-@click.argument("targets", nargs=-1, required=True, metavar="TARGET...")
+@click.argument("targets", nargs=-1, metavar="TARGET...", type=click.Path(readable=False))
 @report_options
 @click.option(
     "--fail-on",
     type=click.Choice(["review", "incomplete", "block", "never"]),
     help="Exit with 1 at this verdict or a worse one.  [default: the policy's, or incomplete]",
 )
-@rules_option
 @click.option(
-    "--weights",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Use this model from `skillhub train` instead of the shipped one.",
+    "--changed-since",
+    metavar="REF",
+    help="Scan only the skills that differ from this git commit, under its policy and baseline.",
 )
-@click.option("--rules-only", is_flag=True, help="Use no learned model.")
-@click.option("--semgrep", is_flag=True, help="Also run semgrep, offline. Needs the semgrep extra.")
-@jobs_option
 @click.option(
-    "--no-cache",
-    is_flag=True,
-    help="Neither use nor keep the judge's cached replies.",
+    "--publisher",
+    metavar="NAME",
+    help="The change's author as the forge names it, for trust tiers.",
 )
+@click.option("--installed", is_flag=True, help="Scan the skills of the agents on this machine.")
+@request_options
 @click.option(
     "--judge",
     is_flag=True,
@@ -60,22 +59,20 @@ def scan(
     output: Path | None,
     reports: tuple[str, ...],
     fail_on: str | None,
-    rule_folders: tuple[Path, ...],
-    weights: Path | None,
-    rules_only: bool,
-    semgrep: bool,
-    jobs: int | None,
-    no_cache: bool,
+    changed_since: str | None,
+    publisher: str | None,
+    installed: bool,
     verbose: bool,
     judge: bool,
     judge_can_clear: bool,
     judge_bytes: int,
-    **model: Any,
+    **given: Any,
 ) -> None:
     """Analyze skills without running them.
 
     TARGET is a skill's folder, its SKILL.md, a tree of many skills, an archive (.zip, .skill,
-    .tar.gz) or a git URL.
+    .tar.gz) or a git URL. The skillhub.toml at the root of its repository is the policy, and
+    a flag wins over it.
 
     \b
     Verdicts:    pass < review < incomplete < block
@@ -83,31 +80,39 @@ def scan(
                  1  something is
                  2  the scan could not be done, or a TARGET holds no skill
     """
-    from skillhub.registry.run import Request, run_scan
-    from skillhub.scan.batch import Options
-    from skillhub.workers.pool import available_cores
+    from skillhub.registry.run import run_scan
 
-    if weights and rules_only:
-        raise click.UsageError("--weights and --rules-only exclude each other")
-    jobs = jobs or available_cores()
-    options = Options(
-        rule_folders, jobs=jobs, semgrep=semgrep, weights=weights, rules_only=rules_only
-    )
+    flags, model = split_flags(given)
+    if installed and changed_since is not None:
+        raise click.UsageError("--installed and --changed-since exclude each other")
+    request = request_from(_with_installed(targets) if installed else targets, **flags)
     outputs = plan_outputs(report_format, output, reports)
     _check_judge_options(judge, model)
-    second_opinion = None
+    request = replace(
+        request,
+        fail_on=fail_on,
+        changed_since=changed_since,
+        publisher=publisher,
+        # A project that brings its own skills must not bring their excuses too.
+        find_policy=request.find_policy and not installed,
+    )
     if judge:
         from skillhub.scan.judge.run import Judge
 
-        client = open_client(model, use_cache=not no_cache)
-        second_opinion = Judge(client, judge_bytes, judge_can_clear, _note, warn)
-    request = Request(targets, options, fail_on, judge=second_opinion)
+        client = open_client(model, use_cache=not flags["no_cache"])
+        request = replace(request, judge=Judge(client, judge_bytes, judge_can_clear, _note, warn))
     with ExitStack() as cleanup:
         with progress_on_stderr() as progress:
             report = cleanup.enter_context(run_scan(request, progress, warn))
         write_reports(report, outputs, verbose)
     if report.failed:
         raise click.exceptions.Exit(1)
+
+
+def _with_installed(targets: tuple[str, ...]) -> tuple[str, ...]:
+    from skillhub.registry.installed import installed_targets
+
+    return (*targets, *installed_targets())
 
 
 def _check_judge_options(judge: bool, model: dict[str, Any]) -> None:

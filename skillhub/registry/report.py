@@ -36,12 +36,19 @@ class Report:
     rule_folders: tuple[Path, ...] = ()
     # The files behind each result, by its path, for formats that show evidence in context.
     parts: Mapping[str, tuple[Part, ...]] = field(default_factory=dict)
+    # What takes the place of `fail_on` and `fail_on_gain` in each trust tier, by its name.
+    tier_gates: Mapping[str, tuple[Verdict | None, bool]] = field(default_factory=dict)
+
+    def gate(self, result: SkillResult) -> tuple[Verdict | None, bool]:
+        """The `fail_on` and `fail_on_gain` that hold for this skill."""
+        return self.tier_gates.get(result.tier or "", (self.fail_on, self.fail_on_gain))
 
     def fails(self, result: SkillResult) -> bool:
-        if self.fail_on is None:
+        fail_on, fail_on_gain = self.gate(result)
+        if fail_on is None:
             return False
-        gains = self.fail_on_gain and result.update is not None and result.update.undisclosed
-        return bool(gains) or result.verdict.rank >= self.fail_on.rank
+        gains = fail_on_gain and result.update is not None and result.update.undisclosed
+        return bool(gains) or result.verdict.rank >= fail_on.rank
 
     @property
     def failed(self) -> bool:

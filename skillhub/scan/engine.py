@@ -21,7 +21,7 @@ from skillhub.scan.stance import Stance
 from skillhub.scan.terms import expand, for_prose, term
 
 # Past this many direct hits of one clause in one text, more say nothing new.
-_ENOUGH_HITS = 10
+ENOUGH_HITS = 10
 _LEAD_BYTES = 200
 # RE2 builds its automaton as it reads, at a cost that grows faster than the number of patterns.
 # Long patterns skip over words, which multiplies the states of all others: they go apart.
@@ -104,7 +104,7 @@ class _Search:
     def hits(self, data: bytes, text: Text, profile: Profile, deadline: Deadline) -> Iterator[Hit]:
         if self._is_ruled_out(data, text):
             return
-        wanted = dict.fromkeys(range(len(self.clauses)), _ENOUGH_HITS)
+        wanted = dict.fromkeys(range(len(self.clauses)), ENOUGH_HITS)
         for start, end in self.anchor.spans(data):
             deadline.check()
             window = data[max(0, start - _LEAD_BYTES) : start]

@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from skillhub.parse.units import Site, Trigger
-from skillhub.scan.engine import Hit
+from skillhub.scan.engine import ENOUGH_HITS, Hit
 from skillhub.scan.facts import shown
 from skillhub.scan.hosts import host_of
+from skillhub.scan.identity import Identities
 from skillhub.scan.labels import describe
 from skillhub.scan.packages import imitated_package
 from skillhub.scan.redact import redact
@@ -39,22 +40,38 @@ def findings_from(hits: Iterable[Hit]) -> list[Finding]:
             sorted(map(describe, hit.sources)),
         ),
     )
-    best: dict[tuple[str, str, int, str], Hit] = {}
+    places: dict[tuple[str, str, int, str], list[Hit]] = {}
     for hit in ranked:
         # Problems of form are separate findings, even on one line.
         problem = hit.target if hit.rule.phase == "hygiene" else ""
-        best.setdefault((hit.rule.id, hit.site.file, hit.site.line, problem), hit)
-    for (_, file, line, _), hit in list(best.items()):
+        places.setdefault((hit.rule.id, hit.site.file, hit.site.line, problem), []).append(hit)
+    for (_, file, line, _), (hit, *_) in list(places.items()):
         for weaker in hit.rule.replaces:
-            other = best.get((weaker, file, line, ""))
-            if other and _severity(other).rank <= _severity(hit).rank:
-                del best[weaker, file, line, ""]
-    counts: Counter[str] = Counter()
+            others = places.get((weaker, file, line, ""))
+            if others and _severity(others[0]).rank <= _severity(hit).rank:
+                del places[weaker, file, line, ""]
+    shown_by_rule: dict[str, list[list[Hit]]] = {}
+    for (rule, *_), group in places.items():
+        groups = shown_by_rule.setdefault(rule, [])
+        if len(groups) < _MOST_PER_RULE:
+            groups.append(group)
+        else:
+            # The last finding stands for the rest, so that accepting it excuses no new one.
+            groups[-1] += group
+    return _identified([group for groups in shown_by_rule.values() for group in groups], ranked)
+
+
+def _identified(groups: list[list[Hit]], hits: list[Hit]) -> list[Finding]:
+    identities = Identities()
+    searched = Counter((hit.rule.id, id(hit.site.unit.text)) for hit in hits if not hit.is_parsed)
     findings = []
-    for hit in best.values():
-        counts[hit.rule.id] += 1
-        if counts[hit.rule.id] <= _MOST_PER_RULE:
-            findings.append(_finding(hit))
+    for group in groups:
+        rule = group[0].rule.id
+        texts = {id(hit.site.unit.text): hit.site.unit.text for hit in group}
+        # The search of a text stops after enough hits. Its first finding stands for the unseen.
+        cut = [text for key, text in texts.items() if searched.pop((rule, key), 0) >= ENOUGH_HITS]
+        hosts = tuple(map(clip, identities.hosts(group, has_more=bool(cut))))
+        findings.append(_finding(group[0], identities.fingerprint(group, cut), hosts))
     return findings
 
 
@@ -62,7 +79,7 @@ def _severity(hit: Hit) -> Severity:
     return min(hit.rule.severity, _CEILINGS[hit.stance], key=lambda severity: severity.rank)
 
 
-def _finding(hit: Hit) -> Finding:
+def _finding(hit: Hit, fingerprint: str, hosts: tuple[str, ...]) -> Finding:
     unit, severity = hit.site.unit, _severity(hit)
     lowered = severity is not hit.rule.severity
     sources = {Evidence(s.site.file, s.site.line, clip(describe(s))) for s in hit.sources if s.site}
@@ -80,6 +97,8 @@ def _finding(hit: Hit) -> Finding:
         trigger=unit.trigger.value,
         hidden_by=unit.text.hidden,
         sources=tuple(sorted(sources))[:10],
+        fingerprint=fingerprint,
+        hosts=hosts,
     )
 
 

@@ -13,6 +13,8 @@ from skillhub.skill.model import Gap
 
 # The `rule` of the finding that the learned model adds.
 LEARNED_RULE = "learned"
+# The `rule` of the finding that an accepted gap becomes.
+GAP_RULE = "gap"
 
 
 class Verdict(StrEnum):
@@ -61,6 +63,8 @@ class Finding:
     fingerprint: str = ""
     # An accepted finding does not count for the verdict.
     accepted: Acceptance | None = None
+    # For a rule about an address: every host at this place.
+    hosts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,7 @@ from skillhub.errors import SkillhubError
 from skillhub.parse.units import Text
 from skillhub.resources import data_path, install_command
 from skillhub.scan.findings import clip
+from skillhub.scan.identity import digest_of
 from skillhub.scan.results import Finding, SkillResult
 from skillhub.scan.rules import Severity, semgrep_files
 from skillhub.skill import languages
@@ -144,6 +145,8 @@ def _finding(staging: Path, match: Any) -> tuple[int, Finding]:
     with (staging / match["path"]).open("rb") as copy:
         copy.seek(start["offset"])
         code = copy.readline(2000).decode(errors="replace")
+        copy.seek(start["offset"])
+        matched = copy.read(match["end"]["offset"] - start["offset"])
     return skill, Finding(
         rule=f"semgrep/{match['check_id']}",
         severity=_SEVERITIES.get(extra["severity"], Severity.MEDIUM),
@@ -155,6 +158,7 @@ def _finding(staging: Path, match: Any) -> tuple[int, Finding]:
         advice=str(metadata.get("advice", "")),
         phase=str(metadata.get("phase", "execution")),
         hidden_by=tuple(hidden),
+        fingerprint=digest_of(code.strip(), *matched.split()),
     )
 
 

@@ -1,0 +1,124 @@
+"""The options that decide what a scan finds. A baseline fits only a scan with the same ones."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from skillhub.cli.options import jobs_option, rules_option
+
+if TYPE_CHECKING:
+    from skillhub.registry.run import Request
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+# These may exist only in the base commit, so they are checked later.
+_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+_OPTIONS = (
+    click.option(
+        "--policy", type=_FILE, help="Use this instead of the repository's skillhub.toml."
+    ),
+    click.option(
+        "--baseline",
+        type=_FILE,
+        help="The baseline.  [default: skillhub-baseline.json beside the policy]",
+    ),
+    click.option(
+        "--no-policy", is_flag=True, help="Ignore the repository's own policy and baseline."
+    ),
+    rules_option,
+    click.option(
+        "--weights",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="Use this model from `skillhub train` instead of the shipped one.",
+    ),
+    click.option("--rules-only", is_flag=True, help="Use no learned model."),
+    click.option(
+        "--semgrep", is_flag=True, help="Also run semgrep, offline. Needs the semgrep extra."
+    ),
+    click.option(
+        "--osv",
+        type=click.Path(exists=True, path_type=Path),
+        help="Check dependencies against this local copy of OSV's records.",
+    ),
+    click.option("--osv-api", is_flag=True, help="Check dependencies against OSV's online API."),
+    jobs_option,
+    click.option(
+        "--cache-dir",
+        type=click.Path(file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="Keep results here.  [default: ~/.cache/skillhub]",
+    ),
+    click.option(
+        "--no-cache", is_flag=True, help="Neither use nor keep cached results and judge's replies."
+    ),
+)
+
+
+def request_options(command: Command) -> Command:
+    """Adds the keyword parameters of `request_from`."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def split_flags(given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The values of these options, and the others."""
+    ours = inspect.signature(request_from).parameters
+    return (
+        {name: value for name, value in given.items() if name in ours},
+        {name: value for name, value in given.items() if name not in ours},
+    )
+
+
+def request_from(
+    targets: Sequence[str],
+    *,
+    policy: Path | None,
+    baseline: Path | None,
+    no_policy: bool,
+    rule_folders: tuple[Path, ...],
+    weights: Path | None,
+    rules_only: bool,
+    semgrep: bool,
+    osv: Path | None,
+    osv_api: bool,
+    jobs: int | None,
+    cache_dir: Path | None,
+    no_cache: bool,
+) -> Request:
+    if not targets:
+        raise click.MissingParameter(param_type="argument", param_hint="'TARGET...'")
+    for flags, clash in {
+        "--weights and --rules-only": weights and rules_only,
+        "--policy and --no-policy": policy and no_policy,
+    }.items():
+        if clash:
+            raise click.UsageError(f"{flags} exclude each other")
+    from skillhub.registry.run import Request
+    from skillhub.scan.batch import Options
+    from skillhub.scan.cache import default_folder
+    from skillhub.workers.pool import available_cores
+
+    options = Options(
+        rule_folders,
+        jobs=jobs or available_cores(),
+        semgrep=semgrep,
+        weights=weights,
+        rules_only=rules_only,
+        cache=None if no_cache else cache_dir or default_folder(),
+    )
+    return Request(
+        targets,
+        options,
+        policy=policy,
+        baseline=baseline,
+        find_policy=not no_policy,
+        osv=osv,
+        osv_api=osv_api,
+    )

@@ -1,0 +1,88 @@
+"""Ask the learned model again, without the evidence that the maintainer has dismissed.
+
+The model speaks only where it raises the verdict. So a dismissed finding can both be the ground
+of a `learned` finding, and be what kept the model silent about something else.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from skillhub.scan.batch import RECURSION_LIMIT, Options, Part, engine_for
+from skillhub.scan.learned.assess import assessed
+from skillhub.scan.learned.model import Model
+from skillhub.scan.learned.suspects import Suspect
+from skillhub.scan.results import LEARNED_RULE, Finding, SkillResult
+from skillhub.scan.scanner import observe
+from skillhub.skill.load import load
+from skillhub.skill.model import GapReason
+from skillhub.workers.pool import Failure, map_isolated
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    parts: tuple[Part, ...]
+    # The dismissed findings by rule, file and line, and capabilities by kind and target.
+    findings: frozenset[tuple[str, str, int]]
+    capabilities: frozenset[tuple[str, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    risk: float
+    # For each part, the model's finding, then the one it would make if that were dismissed too.
+    chains: list[list[Finding]]
+
+
+def reweigh(questions: Sequence[Question], options: Options) -> dict[int, Answer | Failure]:
+    work = partial(_answer, options)
+    return dict(map_isolated(work, questions, options.jobs, 6 * options.limits.seconds))
+
+
+def _answer(options: Options, question: Question) -> Answer | Failure:
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    model, engine = options.model(), engine_for(options.rule_folders)
+    assert model
+    risk, chains = 0.0, []
+    for part in question.parts:
+        skill = load(part.candidate, options.limits)
+        if skill.digest != part.digest:
+            return Failure("its files changed during the scan")
+        scan = observe(skill, part.candidate.path, engine, options.limits, model.reader)
+        if any(gap.reason is GapReason.TIMEOUT for gap in scan.result.gaps):
+            return Failure("the time ran out")
+        rest = _without(scan.result, part.prefix, question)
+        risk = max(risk, assessed(rest, scan.suspects, model).risk or 0)
+        chains.append([_moved(f, part.prefix) for f in _chain(rest, scan.suspects, model)])
+    return Answer(risk, chains)
+
+
+def _without(result: SkillResult, prefix: str, question: Question) -> SkillResult:
+    findings = (
+        f for f in result.findings if (f.rule, prefix + f.file, f.line) not in question.findings
+    )
+    capabilities = (
+        c for c in result.capabilities if (c.kind, c.target) not in question.capabilities
+    )
+    return replace(result, findings=tuple(findings), capabilities=tuple(capabilities))
+
+
+def _chain(result: SkillResult, suspects: Sequence[Suspect], model: Model) -> list[Finding]:
+    weighed = assessed(result, suspects, model)
+    found = [finding for finding in weighed.findings if finding.rule == LEARNED_RULE]
+    places = {(finding.file, finding.line) for finding in found if finding.excerpt}
+    rest = [suspect for suspect in suspects if _place(suspect) not in places]
+    return found + _chain(result, rest, model) if len(rest) < len(suspects) else found
+
+
+def _place(suspect: Suspect) -> tuple[str, int]:
+    site = suspect.pieces[0].text.site(suspect.pieces[0].start)
+    return site.file, site.line
+
+
+def _moved(finding: Finding, prefix: str) -> Finding:
+    sources = tuple(replace(source, file=prefix + source.file) for source in finding.sources)
+    return replace(finding, file=prefix + finding.file, sources=sources)

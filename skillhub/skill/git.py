@@ -8,7 +8,7 @@ from pathlib import Path
 
 from skillhub.errors import SkillhubError
 from skillhub.skill.model import Gap, GapReason
-from skillhub.skill.tree import SUBMODULE_NOTE
+from skillhub.skill.tree import submodule_note
 
 _URL = re.compile(r"(?:git\+)?(?:https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:")
 _FORGE_PAGE = re.compile(
@@ -60,7 +60,7 @@ def check_out(url: str, folder: Path) -> Checkout:
     git("fetch", "--quiet", "--depth=1", "--no-tags", "--", remote, ref or "HEAD")
     git("checkout", "--quiet", "--detach", "FETCH_HEAD")
     gaps = tuple(
-        Gap(entry.partition("\t")[2], GapReason.ELSEWHERE, SUBMODULE_NOTE)
+        Gap(entry.partition("\t")[2], GapReason.ELSEWHERE, submodule_note(entry.split()[2]))
         for entry in git("ls-tree", "-rz", "HEAD").split("\0")
         if entry.startswith("160000")
     )

@@ -15,7 +15,7 @@ from typing import IO, Any, BinaryIO
 from skillhub.errors import SkillhubError
 from skillhub.skill.limits import MIB
 from skillhub.skill.repository import PARTIAL_CLONE_ADVICE, Repository
-from skillhub.skill.tree import SUBMODULE_NOTE, Entry, Kind, join
+from skillhub.skill.tree import Entry, Kind, join, submodule_note
 
 _SUBMODULE_MODE = 0o160000
 _MOST_IN_MEMORY, _MAX_LINK = 32 * MIB, 4096
@@ -93,6 +93,19 @@ class GitTree:
     def narrowed(self, folder: str) -> GitTree:
         return GitTree(self._objects, self._name_of(folder))
 
+    def differences(self, old: GitTree) -> Iterator[tuple[str, bool]]:
+        """Each path, other than a folder's, that differs, and whether this tree has it."""
+        folders = [""]
+        while folders:
+            folder = folders.pop()
+            ours, theirs = self._listing(folder), old._listing(folder)
+            for name in {name for name, _ in ours.items() ^ theirs.items()}:
+                modes = [side[name][0] for side in (ours, theirs) if name in side]
+                if any(map(stat.S_ISDIR, modes)):
+                    folders.append(join(folder, name))
+                if not all(map(stat.S_ISDIR, modes)):
+                    yield join(folder, name), name in ours
+
     def _name_of(self, path: str) -> str:
         if found := self._find(path):
             return found[1]
@@ -125,7 +138,7 @@ class GitTree:
         if stat.S_ISDIR(mode):
             return Entry(path, Kind.FOLDER)
         if mode == _SUBMODULE_MODE:
-            return Entry(path, Kind.ELSEWHERE, target=SUBMODULE_NOTE)
+            return Entry(path, Kind.ELSEWHERE, target=submodule_note(name))
         if stat.S_ISLNK(mode):
             with self._objects.open(name) as stream:
                 return Entry(path, Kind.LINK, target=os.fsdecode(stream.read(_MAX_LINK)))

@@ -14,8 +14,6 @@ from typing import BinaryIO, Protocol
 
 from skillhub.skill.model import File, Link
 
-SUBMODULE_NOTE = "a git submodule is not fetched"
-
 
 class Kind(Enum):
     FILE = auto()
@@ -52,6 +50,11 @@ class Tree(Protocol):
 
 def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder and name else folder or name
+
+
+def submodule_note(commit: str) -> str:
+    """With the commit, so that accepting this gap does not accept what replaces it."""
+    return f"a git submodule is not fetched (commit {commit})"
 
 
 def is_within(path: str, folder: str) -> bool:

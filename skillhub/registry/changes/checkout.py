@@ -14,7 +14,7 @@ from pathlib import Path
 from skillhub.skill.git_tree import Objects
 from skillhub.skill.limits import MIB
 from skillhub.skill.repository import Repository
-from skillhub.skill.tree import SUBMODULE_NOTE, is_within, join
+from skillhub.skill.tree import is_within, join, submodule_note
 
 _LINK, _SUBMODULE = "120000", "160000"
 # Without this, a .gitmodules file could hide a submodule. "none" would run git inside each.
@@ -59,7 +59,7 @@ def compare_checkout(repository: Repository, commits: Sequence[str]) -> Checkout
     links, unread = {}, {}
     for flag, mode, name, path in _UNUSUAL.findall(index):
         if mode == _SUBMODULE:
-            unread[path] = SUBMODULE_NOTE
+            unread[path] = submodule_note(name)
         elif flag in "Ss" and not os.path.lexists(f"{root}/{path}"):
             unread[path] = "it is committed, but a sparse checkout leaves it out"
         elif flag != "H" and not _holds(root / path, name):  # Git was told not to look.

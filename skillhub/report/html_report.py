@@ -18,6 +18,8 @@ from skillhub.report.safe_text import visible
 from skillhub.scan.results import Finding, SkillResult, Verdict
 
 _MOST_OPEN, _MOST_FINDINGS, _MOST_TARGETS = 10, 200, 100
+# A browser lays out nothing in a closed fold, though its search looks inside.
+_FOLD = 100
 
 
 def write_html(report: Report, stream: TextIO) -> None:
@@ -43,6 +45,7 @@ def write_html(report: Report, stream: TextIO) -> None:
         wording=wording,
         pending_first=pending_first,
         needs_excerpt=_needs_excerpt,
+        fold=_FOLD,
         most_findings=_MOST_FINDINGS,
         most_targets=_MOST_TARGETS,
         style=Markup(style),

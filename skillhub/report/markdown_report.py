@@ -69,8 +69,7 @@ def _head(report: Report) -> Iterator[str]:
         accepted
     )
     notices = [
-        f"> [!WARNING]\n> **{code(notice.file) if notice.file else 'Notice'}**:"
-        f" {prose(notice.message)}"
+        f"> [!WARNING]\n> **Notice:** {prose(wording.notice_note(notice))}"
         for notice in report.notices
     ]
     yield from (shown := _fitting(notices, _NOTICE_BYTES))

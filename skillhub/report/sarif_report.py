@@ -30,7 +30,7 @@ _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 _MOST_SOURCES, _MOST_GAINS, _LONGEST_MESSAGE = 10, 50, 2000
-_NOTICE_ADVICE = "Read the change to this file before you merge it."
+_NOTICE_ADVICE = "Review this file, and any change to it."
 _LINK_SYNTAX = re.compile(r"[\[\]]|\\(?=\\*[\[\]])")
 
 

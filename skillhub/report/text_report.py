@@ -64,8 +64,8 @@ def _skills(report: Report, verbose: bool) -> Iterator[str]:
 
 def _summary(report: Report) -> Iterator[str]:
     for notice in report.notices:
-        where = f"{notice.file}: " if notice.file and notice.file not in notice.message else ""
-        yield f"\n{click.style('NOTICE ', 'yellow', bold=True)} {inert(where + notice.message)}"
+        words = inert(wording.notice_note(notice))
+        yield f"\n{click.style('NOTICE ', 'yellow', bold=True)} {words}"
     counts = tally(report).items()
     parts = ", ".join(click.style(f"{n:,} {v}", _VERDICT_COLORS[v]) for v, n in counts if n)
     yield (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from skillhub.registry.osv.rules import RULES as DEPENDENCY_RULES
+from skillhub.registry.report import Notice
 from skillhub.scan.results import (
     LEARNED_RULE,
     Acceptance,
@@ -89,6 +90,10 @@ def acceptance_note(accepted: Acceptance) -> str:
     until = f" until {accepted.expires}" if accepted.expires else ""
     reason = f": {accepted.reason}" if accepted.reason else ""
     return f"accepted by the {accepted.by}{until}{reason}"
+
+
+def notice_note(notice: Notice) -> str:
+    return notice.message if notice.file in notice.message else f"{notice.file}: {notice.message}"
 
 
 def gap_title(gap: Gap) -> str:

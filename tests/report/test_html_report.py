@@ -107,7 +107,8 @@ def test_nothing_is_wider_than_the_screen(visit, html, width):
 def test_among_5000_skills_the_failing_one_is_on_the_first_screen(visit):
     skills = [*(skill(f"skills/s{n}") for n in range(4999)), skill("skills/worst", finding())]
     page, _ = visit(written("html", Report(skills)), viewport={"width": 360, "height": 640})
-    assert page.evaluate("document.querySelectorAll('details').length") == 5000
+    assert page.evaluate("document.querySelectorAll('summary b').length") == 5000
+    assert page.evaluate("document.querySelectorAll('main > details').length") < 200
     assert page.locator(".excerpt").bounding_box()["y"] < 640
 
 

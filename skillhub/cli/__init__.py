@@ -14,7 +14,17 @@ from skillhub import __version__
 from skillhub.errors import SkillhubError
 from skillhub.report.safe_text import inert
 
-_COMMANDS = ("accept", "baseline", "bench", "diff", "rules", "scan", "train")
+_COMMANDS = (
+    "accept",
+    "baseline",
+    "bench",
+    "completion",
+    "diff",
+    "precommit",
+    "rules",
+    "scan",
+    "train",
+)
 _CANNOT_DO_JOB, _INTERRUPTED = 2, 130
 
 

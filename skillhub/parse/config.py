@@ -82,6 +82,10 @@ def read_requirements(text: Text, lines: list[str] | None = None) -> Iterator[Se
     return _Reader(text).requirements(lines)
 
 
+def _wanted(requirement: str) -> str:
+    return requirement.strip().removeprefix("-e ").partition(" #")[0]
+
+
 def parse_config(name: str, source: str) -> Any:
     """None if it is not valid. Its commands are then still found as bare ones."""
     try:
@@ -170,8 +174,10 @@ class _Reader:
         for line in dict.fromkeys(lines):
             if index := _INDEX_OPTION.match(line):
                 yield self._setting("package", f"index:{index[1]}", index[1])
-            elif found := _REQUIREMENT.match(line.strip().removeprefix("-e ").rpartition(" @ ")[2]):
-                yield self._package(f"pypi:{found[0]}", line.strip())
+            elif found := _REQUIREMENT.match(_wanted(line).rpartition(" @ ")[2]):
+                # What follows may have been joined on from the next line.
+                start = re.split(r"\s\s|\s--", line.strip(), maxsplit=1)[0]
+                yield self._package(f"pypi:{found[0]}", line.strip(), start)
 
     def package_json(self, package: Any) -> Iterator[Unit | Setting]:
         for name, script in as_mapping(as_mapping(package).get("scripts")).items():

@@ -29,18 +29,26 @@ _MANAGERS: dict[str, tuple[str, tuple[str, ...]]] = {
     "go": ("go", ("install", "get")),
     "conda": ("conda", ("install",)),
 }
-_INDEX_OPTIONS = ("-i", "--index-url", "--extra-index-url", "--registry")
-_VALUED_OPTIONS = (
-    *_INDEX_OPTIONS,
-    *"-r -c -t -f --target --python --prefix --requirement --find-links --filter --constraint "
-    "--platform --python-version --only-binary --no-binary --upgrade-strategy --cache-dir "
-    "--trusted-host --timeout --extra --group --optional --script --workspace --omit --tag "
-    "--features --version --branch --path".split(),
-)
+_INDEX_OPTIONS = "-i --index-url --extra-index-url --registry --index --default-index".split()
+# The value of such an option is no package. One manager's valued option is another's flag.
+_VALUED_OPTIONS = {
+    "pypi": "-r -c -t -f -p -C --target --python --prefix --requirement --find-links --constraint "
+    "--platform --python-version --only-binary --no-binary --upgrade-strategy --cache-dir --root "
+    "--trusted-host --timeout --retries --proxy --cert --config-settings --progress-bar --abi "
+    "--root-user-action --implementation --extra --group --optional --script --package --project "
+    "--directory --prerelease --resolution --index-strategy --exclude-newer --torch-backend "
+    "--link-mode --override --env-file --with-requirements --with-editable --pip-args --source "
+    "--tag --branch --rev".split(),
+    "npm": "--prefix --filter --omit --include --tag --loglevel --cache --cwd --dir".split(),
+    "cargo": "-F --features --version --branch --tag --rev --path --bin --root --target".split(),
+    "gem": "-v --version -n --platform".split(),
+    "conda": "-c --channel -n --name -p --prefix --file".split(),
+    "system": "-t -c -o".split(),
+}
 # Subcommands that fetch one package and run it.
 _RUNNERS = {"pipx": ["run"], "uv": ["tool", "run"], "npm": ["exec"], "bun": ["x"]}
-# Options that name a package besides the one that is run.
-_ADDING_OPTIONS = ("--with", "--from", "--spec", "--package")
+# Options whose value is a package. All but `--with` stand in for the one that is run.
+_PACKAGE_OPTIONS = {"pypi": ("--with", "--from", "--spec"), "npm": ("-p", "--package")}
 _NAME = re.compile(r"(?:@[\w.-]+/)?[A-Za-z0-9][\w./-]*")
 _SHORTEST_IMITATED = 5
 
@@ -72,8 +80,8 @@ def installed_by(program: str, words: list[str]) -> Iterator[tuple[str, str]]:
     for option, value in _arguments(words[start:], ecosystem):
         if option in _INDEX_OPTIONS:
             yield f"index:{value}", ""
-        elif runs_one and option in _ADDING_OPTIONS:
-            has_package = has_package and option == "--with"
+        elif option in _PACKAGE_OPTIONS.get(ecosystem, ()):
+            has_package = has_package and (option == "--with" or not runs_one)
             for written in re.split(r",(?=[A-Za-z])(?![^\[]*\])", value):
                 yield from _package(ecosystem, written)
         elif not option:
@@ -85,16 +93,19 @@ def installed_by(program: str, words: list[str]) -> Iterator[tuple[str, str]]:
 
 def _arguments(words: list[str], ecosystem: str) -> Iterator[tuple[str, str]]:
     """Each option that has a value, and each operand with "" for its option."""
-    short = {"npm": {"-p": "--package"}, "pypi": {"-p": "--python"}, "gem": {"-v": "--version"}}
+    valued = {
+        *_INDEX_OPTIONS,
+        *_VALUED_OPTIONS.get(ecosystem, ()),
+        *_PACKAGE_OPTIONS.get(ecosystem, ()),
+    }
     rest = iter(words)
     for word in rest:
         option, equals, attached = word.partition("=")
-        option = short.get(ecosystem, {}).get(option, option)
         if not word.startswith("-"):
             yield "", word
         elif equals:
             yield option, attached
-        elif option in (*_VALUED_OPTIONS, *_ADDING_OPTIONS) and (value := next(rest, "")):
+        elif option in valued and (value := next(rest, "")):
             yield option, value
 
 

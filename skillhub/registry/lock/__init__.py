@@ -1,0 +1,1 @@
+"""Record the skills of a tree, and find what has drifted since."""

@@ -19,11 +19,14 @@ _COMMANDS = (
     "baseline",
     "bench",
     "completion",
+    "deps",
     "diff",
+    "lock",
     "precommit",
     "rules",
     "scan",
     "train",
+    "verify",
 )
 _CANNOT_DO_JOB, _INTERRUPTED = 2, 130
 

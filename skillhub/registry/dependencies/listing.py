@@ -15,6 +15,7 @@ from skillhub.parse.units import Site, Text, Unit
 from skillhub.regex import Regex
 from skillhub.registry.dependencies.manifests import UnreadableError, is_lock_file, read_manifest
 from skillhub.registry.dependencies.packages import Package, read_package
+from skillhub.registry.dependencies.unmarked import unmarked_installs
 from skillhub.registry.dependencies.versions import allows
 from skillhub.scan import stance
 from skillhub.scan.deadline import Deadline, OutOfTimeError
@@ -28,10 +29,12 @@ from skillhub.skill.limits import Limits
 from skillhub.skill.model import Gap, GapReason, Skill
 
 _REQUIREMENTS_PATH = re.compile(r"(?i)(?:[-_.]requirements|(?:^|/)requirements/[^/]+)\.(?:txt|in)$")
-_INCLUDE = Regex(
-    r"(?m)(?:^|\b(?:pip3?|uv)\b[^\n]*[ \"'])(?:-r|--requirement|--with-requirements)[ =\"',]+"
-    r"[\w./${}~-]+",
+_PIP_ARGUMENTS = Regex(
+    r"(?m)(?:^-r|^--requirement|\b(?:pip3?|uv)[ \"',]+(?:install|pip|run|add)\b)[^\n`&;|]*",
     ignore_case=False,
+)
+_INCLUDED = re.compile(
+    rb"(?<![\w-])(?:-r|--requirement|--with-requirements)[ =\"',]++([\w./${}~-]++)"
 )
 
 
@@ -59,7 +62,10 @@ def list_installs(skill: Skill, limits: Limits, has_commands: bool = True) -> Li
     contents = read_contents(skill, limits)
     texts = reveal(contents).texts
     profile = Profile(skill, texts)
-    found = list(_declared(texts, contents))
+    found = [
+        *_declared(texts, contents),
+        *(one for text in texts for one in unmarked_installs(text)),
+    ]
     if has_commands:
         found += _commanded(texts, contents, Deadline(limits.seconds))
     installs: dict[tuple[Package, str, int], Install] = {}
@@ -81,9 +87,10 @@ def list_installs(skill: Skill, limits: Limits, has_commands: bool = True) -> Li
 def _declared(texts: Sequence[Text], contents: Contents) -> Iterator[tuple[str, str, Site]]:
     files = [text for text in texts if not text.hidden and not text.document.container]
     included = {
-        re.split(r"[ =\"',/]", text.data[start:end].decode(errors="ignore"))[-1].rstrip(".")
+        posixpath.basename(path.decode()).rstrip(".")
         for text in texts
-        for start, end in _INCLUDE.spans(text.data)
+        for start, end in _PIP_ARGUMENTS.spans(text.data)
+        for path in _INCLUDED.findall(text.data, start, end)
     }
     for text in files:
         path = text.document.path

@@ -110,6 +110,8 @@ def _npm(written: str) -> Package | None:
         return _npm_address(name, wanted)
     if exact := _NPM_EXACT.fullmatch(wanted):
         return Package("npm", name, exact[1])
+    if re.fullmatch(r"\d+(?:\.\d+)?", wanted):  # It looks like a version, and is a range.
+        wanted += ".x"
     return Package("npm", name, constraint="" if wanted in ("*", "latest") else clip(wanted))
 
 

@@ -58,6 +58,27 @@ def ceiling_of(ecosystem: str, constraint: str) -> Ceiling | None:
     return None
 
 
+def floor_of(ecosystem: str, constraint: str) -> Key | None:
+    """A version that no allowed one is older than, or None."""
+    if constraint and len(constraint) <= _LONGEST:
+        with suppress(ValueError):
+            if ecosystem == "pypi":
+                lower = (
+                    s for s in SpecifierSet(constraint) if s.operator in (">=", ">", "~=", "==")
+                )
+                return max(Version(specifier.version.removesuffix(".*")) for specifier in lower)
+            if ecosystem == "npm":
+                return min(
+                    max(
+                        key_of("npm", c.semver.version) or ()
+                        for c in one
+                        if c.operator in (">=", ">", "=", "")
+                    )
+                    for one in nodesemver.make_range(constraint, False).set
+                )
+    return None
+
+
 def allows(ecosystem: str, constraint: str, version: str) -> bool:
     """A constraint that cannot be read, such as the tag `latest`, allows anything."""
     if constraint and len(constraint) <= _LONGEST:

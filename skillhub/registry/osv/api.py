@@ -61,11 +61,11 @@ class Api:
         """A batch tells only which packages have records. Those are then read one by one."""
         answer, ordered = Answer(), sorted(names)
         self._outage = ""
-        listed: list[Name] = []
+        listed: dict[Name, bool] = {}
         for start in range(0, len(ordered), _QUERIES_PER_BATCH):
             batch = ordered[start : start + _QUERIES_PER_BATCH]
             try:
-                listed += self._with_records(batch)
+                listed |= self._with_records(batch)
             except _LookupError as error:
                 answer.failures.update(dict.fromkeys(batch, str(error)))
 
@@ -74,6 +74,8 @@ class Api:
             try:
                 for page in self._pages(name):
                     records += page
+                if listed[name] and not records:
+                    raise _LookupError(f"{self._url} sent none of the records that it had listed")
             except _LookupError as error:
                 answer.failures[name] = str(error)
 
@@ -81,13 +83,14 @@ class Api:
             list(pool.map(read, listed))
         return answer
 
-    def _with_records(self, names: Sequence[Name]) -> list[Name]:
+    def _with_records(self, names: Sequence[Name]) -> dict[Name, bool]:
+        """The names that may have records, and whether they are sure to."""
         results = self._post("querybatch", {"queries": list(map(_query, names))}, _Batch).results
         if len(results) != len(names):
             raise _LookupError(f"{self._url} answered {len(results)} of {len(names)} queries")
         # A page may be empty and still have a successor.
         pairs = zip(names, results, strict=True)
-        return [name for name, result in pairs if result.vulns or result.next_page_token]
+        return {name: bool(ids.vulns) for name, ids in pairs if ids.vulns or ids.next_page_token}
 
     def _pages(self, name: Name) -> Iterator[list[Record]]:
         query = _query(name)

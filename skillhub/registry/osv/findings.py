@@ -50,12 +50,14 @@ def _vulnerable(install: Install, advisories: list[Advisory]) -> Finding:
     package, count = install.package, len(advisories)
     # The worst comes first. One that has no rating is not taken for harmless.
     severity = _BY_RATING.get(advisories[0].rating, Severity.HIGH)
-    if not package.version:  # Which release is the newest, and whether it has a fix, is not known.
-        severity = min(severity, Severity.MEDIUM, key=lambda one: one.rank)
+    fixes = [advisory.fixed for advisory in advisories]
+    if not package.version:
+        # A constraint may shut out a fix. Without one, the record has often just gone stale.
+        most = Severity.MEDIUM if any(fixes) else Severity.LOW
+        severity = min(severity, most, key=lambda one: one.rank)
     which = "which has" if package.version else "whose newest allowed release may have"
     what = "a known vulnerability" if count == 1 else f"{count} known vulnerabilities"
     message = f"Installs {_named(package)}, {which} {what}: {_ids(advisories)}"
-    fixes = [advisory.fixed for advisory in advisories]
     if fixed := latest(package.ecosystem, fixes):
         message += f". {'Fixed' if all(fixes) else 'Some are fixed'} in {clip(fixed, 40)}"
     return _finding(VULNERABLE, install, advisories, message, severity, Severity.LOW)

@@ -53,7 +53,9 @@ class LocalCopy:
                 if isinstance(outline, list) or not outline.id:
                     continue  # An index or a settings file beside the records.
                 keys = {mention.package.key for mention in outline.affected or ()}
-                covered.update(ecosystem for ecosystem, _ in keys)
+                # The zip file of one ecosystem also has the records that it shares with others.
+                if len(ecosystems := {ecosystem for ecosystem, _ in keys}) == 1:
+                    covered |= ecosystems
                 if outline.withdrawn:  # It may have lost its packages, and an older copy may not.
                     record = Record(outline.id, outline.modified, outline.withdrawn)
                 elif wanted.isdisjoint(keys):

@@ -8,8 +8,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from skillhub.registry.dependencies.packages import Package, normal_name
-from skillhub.registry.dependencies.versions import Ceiling, Key, allows, ceiling_of, key_of
+from skillhub.registry.dependencies.versions import (
+    Ceiling,
+    Key,
+    allows,
+    ceiling_of,
+    floor_of,
+    key_of,
+)
 from skillhub.registry.osv.records import ECOSYSTEMS, Affected, Name, Range, Record, Source
+from skillhub.scan.findings import clip
 from skillhub.scan.packages import is_popular
 
 RATINGS = ("low", "medium", "", "high", "critical")
@@ -40,6 +48,10 @@ class Status:
     failure: str = ""
     # Whether it is known as an honest project, so that malware in it was a takeover.
     established: bool = False
+
+    @property
+    def checked(self) -> bool:
+        return self.covered and not self.failure
 
 
 class _Match(NamedTuple):
@@ -126,8 +138,13 @@ def _match(record: Record, affected: Affected, package: Package) -> _Match | Non
         return _Match(record)
     if any(allows(ecosystem, package.constraint, version) for version in listed):
         return _Match(record, certain=False)
-    ends = (span.end.key for span in spans if span.end and not package.constraint)
-    return _Match(record, certain=False) if any(ends) else None
+    # No span holds the newest allowed release, so one that is allowed at all ends below it.
+    floor = floor_of(ecosystem, package.constraint)
+    for span in spans:
+        is_below_top = span.end and (top is None or span.end < top)
+        if is_below_top and (floor is None or _holds(_Span(None, span.end), Ceiling(floor, True))):
+            return _Match(record, span.fixed, certain=False)
+    return None
 
 
 def _holds(span: _Span, top: Ceiling | None) -> bool:
@@ -202,7 +219,7 @@ def _advisory(ids: set[str], matches: list[_Match], package: Package) -> Advisor
     return Advisory(
         first.id,
         tuple(sorted(ids - {first.id})),
-        first.summary or "",
+        clip(first.summary or "", 300),
         any(record.is_malware for record in records),
         max((r.rating for r in records if r.rating), key=RATINGS.index, default=""),
         latest(package.ecosystem, [match.fixed for match in matches]),

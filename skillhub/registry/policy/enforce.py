@@ -166,35 +166,40 @@ class _Case:
         result, terms = self.scanned.result, self.tier[1]
         if not (self.enforcer.policy.digest or self.enforcer.acceptances.may_cover(self.places)):
             return None
-        dismissed, allowed = self._dismissed(terms)
-        model = self.enforcer.options.model() if dismissed or allowed else None
+        question = self._question_under(terms)
+        model = self.enforcer.options.model() if question else None
         # No weight is negative, so less evidence never means more risk.
         if not model or (result.risk or 0) < model.weights.review:
             return None
-        if (result.risk or 0) >= model.weights.block:
-            terms = self.top
-            dismissed, allowed = self._dismissed(terms)
-        if terms.overrides.get(LEARNED_RULE) == "off" or not (dismissed or allowed):
-            return None
-        return Question(self.scanned.parts, dismissed, allowed)
+        # No tier may take away the ground of a block.
+        is_block = (result.risk or 0) >= model.weights.block
+        return self._question_under(self.top) if is_block else question
 
-    def _dismissed(
-        self, terms: Terms
-    ) -> tuple[frozenset[tuple[str, str, int]], frozenset[tuple[str, str]]]:
-        counting = {
-            finding.fingerprint: finding.severity.rank
-            for finding in self._settled(self.findings, terms)
-            if not finding.accepted
-        }
-        dismissed = (
+    def _question_under(self, terms: Terms) -> Question | None:
+        settled = list(self._settled(self.findings, terms))
+        counting = {f.fingerprint: f.severity.rank for f in settled if not f.accepted}
+        dismissed = frozenset(
             (f.rule, f.file, f.line)
             for f in self.findings
             if f.severity.rank >= Severity.MEDIUM.rank
             and f.severity.rank > counting.get(f.fingerprint, -1)
         )
         hidden = (c for c in self.scanned.result.capabilities if not c.disclosed)
-        allowed = ((c.kind, c.target) for c in hidden if _is_allowed(c, terms))
-        return frozenset(dismissed), frozenset(allowed)
+        allowed = frozenset((c.kind, c.target) for c in hidden if _is_allowed(c, terms))
+        if terms.overrides.get(LEARNED_RULE) == "off" or not (dismissed or allowed):
+            return None
+        # Only the fingerprint of a rule's finding covers its whole line.
+        whole = {
+            (f.rule, f.file, f.line)
+            for f in self.scanned.result.findings
+            if f.fingerprint and not f.hidden_by and not f.rule.startswith("semgrep/")
+        }
+        lines = frozenset(
+            (f.file, f.line)
+            for f in settled
+            if f.accepted not in (None, _ALLOWED_HOST) and (f.rule, f.file, f.line) in whole
+        )
+        return Question(self.scanned.parts, dismissed, allowed, lines)
 
     def reweighed(self, result: SkillResult, answer: Answer | Failure) -> SkillResult:
         if isinstance(answer, Failure):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from skillhub.errors import SkillhubError
 from skillhub.skill.git import is_git_url
+from skillhub.skill.limits import MIB, in_mib
 from skillhub.skill.model import is_manifest
 from skillhub.skill.repository import root_above
 from skillhub.skill.roots import is_skill_root
@@ -19,6 +20,8 @@ from skillhub.skill.tree import DiskTree, Kind, Tree
 
 if TYPE_CHECKING:
     from skillhub.registry.changes import Base
+
+_MOST_BYTES = 64 * MIB
 
 
 def local_paths(targets: Sequence[str]) -> list[Path]:
@@ -68,11 +71,15 @@ class Files:
         if self.base and (inside := self.in_base(path)) is not None:
             return self.base.read(inside)
         try:
-            return path.read_bytes()
+            with path.open("rb") as stream:
+                data = stream.read(_MOST_BYTES + 1)
         except FileNotFoundError:
             return None
         except OSError as error:
             raise SkillhubError(f"cannot read {self.shown(path)}: {error.strerror}") from None
+        if len(data) > _MOST_BYTES:
+            raise SkillhubError(f"cannot read {self.shown(path)}: it is over {in_mib(_MOST_BYTES)}")
+        return data
 
     def on_disk(self, path: Path) -> Path:
         """A file or folder for code that opens it itself."""

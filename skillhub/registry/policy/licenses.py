@@ -19,9 +19,11 @@ _FILLER = re.compile(r"(?i)^the\s|,|\s(?:licen[sc]e|version)\b")
 _VERSION_RANGE = re.compile(r"-only$|-or-later$|\+$")
 _POINTS_TO_FILE = re.compile(r"LICEN[SC]E|COPYING")
 _MOST_BYTES, _MOST_DECLARED = 100_000, 200
-# Of a file's words, the share that may be foreign to a license: a title and a copyright notice,
-# but no added clause. Of the license's words, the share that may be left out, as an appendix is.
-_MOST_ADDED, _MOST_OMITTED = 0.1, 0.15
+# How many words a file may add to a license, and one more for each hundred: a title and a name,
+# but no clause.
+_MOST_ADDED = 8
+# The share of a license that may be left out, as an appendix often is.
+_MOST_OMITTED = 0.15
 
 
 class Statement(NamedTuple):
@@ -117,7 +119,7 @@ def _identified(text: str) -> str:
     words, fitting = _words(re.sub(r"(?im)^\W*copyright (?:\(c\)|©|\d).{0,80}$", "", text)), []
     for name, known in _known_words().items():
         shared = LCSseq.similarity(words, known, score_cutoff=int(len(known) * (1 - _MOST_OMITTED)))
-        if shared and shared >= len(words) * (1 - _MOST_ADDED) and len(words) - shared < 60:
+        if shared and len(words) - shared <= _MOST_ADDED + len(known) // 100:
             fitting.append((len(words) + len(known) - 2 * shared, name))
     if fitting:
         return min(fitting)[1]

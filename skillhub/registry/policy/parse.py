@@ -125,7 +125,9 @@ def _check_lists(terms: Terms, where: str) -> None:
 
 def _check_tier(settings: Settings, tier: Tier, earlier: Sequence[Tier]) -> None:
     where = f"tier {tier.name}: "
-    if not tier.name.strip() or any(other.name == tier.name for other in earlier):
+    if not tier.name.strip():
+        raise ValueError(f"tier[{len(earlier)}]: the name is empty")
+    if any(other.name == tier.name for other in earlier):
         raise ValueError(f"{where}each tier needs a name of its own")
     for other in earlier:
         if other.paths is None and other.publishers is None:

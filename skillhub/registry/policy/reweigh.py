@@ -28,6 +28,8 @@ class Question:
     # The dismissed findings by rule, file and line, and capabilities by kind and target.
     findings: frozenset[tuple[str, str, int]]
     capabilities: frozenset[tuple[str, str]]
+    # By file and line: what the maintainer has read and accepted, word for word.
+    lines: frozenset[tuple[str, int]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +57,9 @@ def _answer(options: Options, question: Question) -> Answer | Failure:
         if any(gap.reason is GapReason.TIMEOUT for gap in scan.result.gaps):
             return Failure("the time ran out")
         rest = _without(scan.result, part.prefix, question)
-        risk = max(risk, assessed(rest, scan.suspects, model).risk or 0)
-        chains.append([_moved(f, part.prefix) for f in _chain(rest, scan.suspects, model)])
+        suspects = [s for s in scan.suspects if not _lies_in(s, part.prefix, question.lines)]
+        risk = max(risk, assessed(rest, suspects, model).risk or 0)
+        chains.append([_moved(f, part.prefix) for f in _chain(rest, suspects, model)])
     return Answer(risk, chains)
 
 
@@ -68,6 +71,16 @@ def _without(result: SkillResult, prefix: str, question: Question) -> SkillResul
         c for c in result.capabilities if (c.kind, c.target) not in question.capabilities
     )
     return replace(result, findings=tuple(findings), capabilities=tuple(capabilities))
+
+
+def _lies_in(suspect: Suspect, prefix: str, lines: frozenset[tuple[str, int]]) -> bool:
+    # All of a PDF or a decoded text is reported at one line, which says nothing about the rest.
+    return all(
+        not (text.origin or text.document.fixed_line)
+        and text.row_at(start) == text.row_at(end - 1)
+        and (prefix + text.document.path, text.site(start).line) in lines
+        for text, start, end in suspect.pieces
+    )
 
 
 def _chain(result: SkillResult, suspects: Sequence[Suspect], model: Model) -> list[Finding]:

@@ -49,7 +49,7 @@ def failed(result: SkillResult, cause: str) -> SkillResult:
 
 
 def _cleared(finding: Finding) -> Finding:
-    if finding.severity is not Severity.HIGH:
+    if finding.severity is not Severity.HIGH or finding.accepted:
         return finding
     return replace(finding, severity=Severity.MEDIUM, confidence="low", context="cleared")
 

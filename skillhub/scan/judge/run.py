@@ -39,7 +39,7 @@ def uncertain(results: Sequence[SkillResult]) -> list[int]:
         if result.verdict is not Verdict.BLOCK
         and (
             (result.risk or 0) >= UNCERTAIN_RISK
-            or any(finding.severity is Severity.HIGH for finding in result.findings)
+            or any(f.severity is Severity.HIGH and not f.accepted for f in result.findings)
         )
     ]
     return sorted(picked, key=lambda n: (-(results[n].risk or 0), -results[n].score))

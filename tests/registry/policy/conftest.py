@@ -1,0 +1,1 @@
+from registries import registry  # noqa: F401

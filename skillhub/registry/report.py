@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from skillhub.agent.budget import Usage
 from skillhub.scan.batch import Part
 from skillhub.scan.results import SkillResult, Verdict
+
+if TYPE_CHECKING:
+    from skillhub.agent.budget import Usage
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from skillhub.registry.fingerprint import fingerprinted, gap_fingerprint
 from skillhub.registry.policy.acceptances import Acceptances
 from skillhub.registry.policy.load import Policy
 from skillhub.registry.policy.matching import capability_standing, host_standing, tier_of
-from skillhub.registry.policy.reweigh import Answer, Question, reweigh
 from skillhub.registry.policy.schema import Terms
 from skillhub.scan.batch import Options, Part, Scanned
 from skillhub.scan.identity import UNKNOWN_HOST
@@ -27,6 +27,9 @@ from skillhub.scan.rules import Severity
 from skillhub.skill.load import try_load
 from skillhub.skill.model import Gap, GapReason, Skill
 from skillhub.workers.pool import Failure
+
+if TYPE_CHECKING:
+    from skillhub.registry.policy.reweigh import Answer, Question
 
 _ALLOWED_HOST = Acceptance("policy", "the policy allows this host")
 # An override does not make an attack of a text that only talks about one.
@@ -48,10 +51,13 @@ class Enforcer:
             results.append(case.ruled())
             if question := case.question():
                 questions[index] = question
-        answers = reweigh(list(questions.values()), self.options)
-        for number, index in enumerate(questions):
-            case = _Case(self, batch[index])
-            results[index] = case.reweighed(results[index], answers[number])
+        if questions:
+            from skillhub.registry.policy.reweigh import reweigh
+
+            answers = reweigh(list(questions.values()), self.options)
+            for number, index in enumerate(questions):
+                case = _Case(self, batch[index])
+                results[index] = case.reweighed(results[index], answers[number])
         return [
             replace(scanned, result=_with_old_verdict(result, scanned.result))
             for scanned, result in zip(batch, results, strict=True)
@@ -176,6 +182,8 @@ class _Case:
         return self._question_under(self.top) if is_block else question
 
     def _question_under(self, terms: Terms) -> Question | None:
+        from skillhub.registry.policy.reweigh import Question
+
         settled = list(self._settled(self.findings, terms))
         counting = {f.fingerprint: f.severity.rank for f in settled if not f.accepted}
         dismissed = frozenset(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -14,7 +13,8 @@ from skillhub.registry.dependencies.listing import Install
 from skillhub.registry.dependencies.manifests import is_lock_file
 from skillhub.registry.dependencies.packages import Package
 from skillhub.registry.osv.matching import Status
-from skillhub.report.safe_text import inert
+from skillhub.report.safe_text import inert, inert_json
+from skillhub.report.wording import counted
 from skillhub.scan.results import SkillResult, Verdict
 
 SCHEMA_VERSION = 1
@@ -44,7 +44,7 @@ def write_listing_json(inventory: Inventory, stream: TextIO) -> None:
         for result, installs in inventory.entries
     ]
     document = {"schema_version": SCHEMA_VERSION, "tool_version": __version__, "skills": skills}
-    stream.write(json.dumps(document, indent=2).replace("##", "#\\u0023") + "\n")
+    stream.write(inert_json(document) + "\n")
 
 
 def write_listing_text(inventory: Inventory, stream: TextIO, verbose: bool) -> None:
@@ -77,7 +77,7 @@ def _packages(
             notes.append("not checked")
         note = f"  ({', '.join(notes)})" if notes else ""
         yield f"{package.ecosystem:<6} {package!s:<{width}}  {install.file}:{install.line}{note}"
-    yield from (f"{_counted(count, 'package')} in {file}" for file, count in locked.items())
+    yield from (f"{counted(count, 'package')} in {file}" for file, count in locked.items())
 
 
 def _problems(result: SkillResult) -> Iterator[str]:
@@ -89,16 +89,12 @@ def _problems(result: SkillResult) -> Iterator[str]:
 
 def _summary(inventory: Inventory) -> str:
     packages = {install.package for _, installs in inventory.entries for install in installs}
-    line = f"{_counted(len(packages), 'package')} in {_counted(len(inventory.entries), 'skill')}"
+    line = f"{counted(len(packages), 'package')} in {counted(len(inventory.entries), 'skill')}"
     if inventory.statuses is None:
         return f"{line}. Not checked: add --osv PATH or --osv-api."
     unchecked = sum(not status.checked for status in inventory.statuses.values())
     counts = Counter(result.verdict for result, _ in inventory.entries)
     verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
     return f"{line}: {verdicts}." + (
-        f" {_counted(unchecked, 'package')} not checked." if unchecked else ""
+        f" {counted(unchecked, 'package')} not checked." if unchecked else ""
     )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

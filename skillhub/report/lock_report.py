@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -10,7 +9,8 @@ from typing import TextIO
 
 from skillhub.registry.lock.drift import Difference
 from skillhub.registry.lock.file import Lock
-from skillhub.report.safe_text import inert
+from skillhub.report.safe_text import inert, inert_json
+from skillhub.report.wording import counted
 from skillhub.scan.results import Verdict
 
 SCHEMA_VERSION = 1
@@ -23,7 +23,7 @@ def write_drift_json(found: Sequence[Difference], stream: TextIO) -> None:
         "drift": any(difference.is_drift for difference in found),
         "skills": [asdict(difference) for difference in found],
     }
-    stream.write(json.dumps(document, indent=2).replace("##", "#\\u0023") + "\n")
+    stream.write(inert_json(document) + "\n")
 
 
 def write_drift_text(found: Sequence[Difference], lock: Lock, name: str, stream: TextIO) -> None:
@@ -34,23 +34,20 @@ def write_drift_text(found: Sequence[Difference], lock: Lock, name: str, stream:
         advice = "" if counts.keys() == {"unverified"} else " To accept it, run `skillhub lock`."
         stream.write(f"Drift from {inert(name)}: {parts}.{advice}\n")
     else:
-        stream.write(f"No drift: {_skills(lock)} as in {inert(name)}\n")
+        stream.write(f"No drift: {counted(len(lock.skills), 'skill')} as in {inert(name)}\n")
 
 
 def write_locked(lock: Lock, name: str, stream: TextIO) -> None:
     counts = Counter(entry.verdict for entry in lock.skills.values())
     parts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
-    stream.write(f"{_skills(lock)} locked in {inert(name)}{': ' if parts else ''}{parts}\n")
+    line = f"{counted(len(lock.skills), 'skill')} locked in {inert(name)}"
+    stream.write(f"{line}: {parts}\n" if parts else f"{line}\n")
 
 
 def write_differences(found: Sequence[Difference], stream: TextIO) -> None:
     for difference in sorted(found, key=lambda difference: difference.is_drift):
         lines = [f"{difference.status.upper()}  {difference.path}", *_details(difference)]
         stream.write("\n  ".join(map(inert, lines)) + "\n\n")
-
-
-def _skills(lock: Lock) -> str:
-    return f"{len(lock.skills):,} skill{'' if len(lock.skills) == 1 else 's'}"
 
 
 def _details(difference: Difference) -> Iterator[str]:

@@ -4,9 +4,11 @@ import json
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import patch
 
 from builders import write
 
+NO_PROXY = patch.dict("os.environ", no_proxy="*")
 FOREVER = [{"introduced": "0"}]
 
 
@@ -83,7 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
 @contextmanager
 def osv_server(records=RECORDS, faults=(), starts_empty=False):
     """Each fault answers one request in the server's place. None lets one through."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+    with NO_PROXY, ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.records, server.faults, server.starts_empty = records, list(faults), starts_empty
         server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

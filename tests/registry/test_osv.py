@@ -7,7 +7,7 @@ import pytest
 from builders import write, zipped
 from hypothesis import given
 from hypothesis import strategies as st
-from osv_records import FOREVER, RECORDS, files_of, osv_folder, osv_server, record, until
+from osv_records import FOREVER, NO_PROXY, RECORDS, files_of, osv_folder, osv_server, record, until
 
 from skillhub.errors import SkillhubError
 from skillhub.registry.dependencies.listing import Install
@@ -121,6 +121,7 @@ OLD_FLAW = record("GHSA-1", "a", until("0.1"))
         ([TAKEOVER], "a>2.0", {}),
         ([TAKEOVER], "a", {"malicious": "high"}),
         ([TAKEOVER, OLD_FLAW], "a", {"malicious": "low"}),
+        ([TAKEOVER, record("PYSEC-1", "a", versions=["2.0"])], "a", {"malicious": "high"}),
         ([record("MAL-1", "requests", versions=["2.0"])], "requests", {"malicious": "low"}),
         ([record("MAL-1", "reqeusts", versions=["2.0"])], "reqeusts", {"malicious": "critical"}),
         ([record("MAL-1", "a", events("i2.0 l2.2"))], "a>=1", {"malicious": "high"}),
@@ -266,7 +267,7 @@ def test_a_server_that_is_down_is_not_asked_for_every_batch():
 
 
 def test_a_refused_connection():
-    with socket.socket() as unused:
+    with NO_PROXY, socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         api = Api(f"http://127.0.0.1:{unused.getsockname()[1]}", 5, pause=0)
         assert "no answer from" in api.look_up([HTTP]).failures[HTTP]

@@ -19,7 +19,7 @@ _COMMAND = Regex(
 )
 _START = re.compile(rb"\b(pipx|pip|npm|pnpm|yarn)3? (?=(?:install|add|i) )")
 _END = re.compile(
-    r"[.,:!?](?:\s|$)|[`*;|&#()\\]|[^ -~]|\s\d?[<>]|\s-\s"
+    r"[.,:!?](?:\s|$)|[`*;|&#()\\]|[^ -~]|\s\d?[<>]|\s[-+/]\s"
     r"|\s(?:a|after|again|and|as|at|before|commands?|fail(?:s|ed)?|first|for|from|here|if|in|inside"
     r"|instead|into|is|locally|manually|now|on|once|or|so|the|then|to|when|which|with|without)(?![\w@=-])"
 )

@@ -88,8 +88,8 @@ def check(packages: Collection[Package], source: Source) -> dict[Package, Status
                 matches += _matches(record, package)
             except _UnorderedError as error:
                 failure = f"{record.id} has a range that cannot be read, at {error}"
-        established = is_popular(package.ecosystem, package.name) or not all(
-            record.is_malware for record in records
+        established = is_popular(package.ecosystem, package.name) or any(
+            record.has_fix and not record.is_malware for record in records
         )
         statuses[package] = Status(_merged(matches, package), bool(own), failure, established)
     return statuses

@@ -60,6 +60,11 @@ class Record(Struct, frozen=True):
         return _EMBEDDED_MALWARE in weaknesses or any(id_.startswith("MAL-") for id_ in self.ids)
 
     @property
+    def has_fix(self) -> bool:
+        ranges = (one for affected in self.affected or () for one in affected.ranges or ())
+        return any("fixed" in event for one in ranges for event in one.events)
+
+    @property
     def rating(self) -> str:
         """The word that its database gives it, or ""."""
         word = str(as_mapping(self.database_specific).get("severity")).lower()

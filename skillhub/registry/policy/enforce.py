@@ -118,7 +118,7 @@ class _Case:
                 gaps.append(gap)
         if (terms.licenses or terms.hosts.deny) and not (gaps or self.parts):
             gaps.append(Gap("", GapReason.ERROR, "its files changed during the scan"))
-        update = _with_gains_allowed(result.update, terms) if result.update else None
+        update = _with_gains_allowed(result.update, terms, findings) if result.update else None
         ruled = replace(result, findings=(), gaps=(), update=update, tier=name)
         return ruled.adding({f.fingerprint: f for f in findings}.values(), gaps)
 
@@ -254,10 +254,12 @@ def _is_allowed(capability: Capability, terms: Terms) -> bool:
     return capability_standing(terms.capabilities, capability.kind, capability.target) == "allow"
 
 
-def _with_gains_allowed(update: Update, terms: Terms) -> Update:
-    return replace(
-        update, undisclosed=tuple(c for c in update.undisclosed if not _is_allowed(c, terms))
-    )
+def _with_gains_allowed(update: Update, terms: Terms, findings: Sequence[Finding]) -> Update:
+    """Whoever accepts a finding about a host has seen that the skill contacts it."""
+    accepted = (f for f in findings if f.accepted and f.accepted.by == "policy")
+    seen = {("host", host) for finding in accepted for host in finding.hosts}
+    left = (c for c in update.undisclosed if (c.kind, c.target) not in seen)
+    return replace(update, undisclosed=tuple(c for c in left if not _is_allowed(c, terms)))
 
 
 def _with_old_verdict(ruled: SkillResult, raw: SkillResult) -> SkillResult:

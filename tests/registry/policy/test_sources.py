@@ -72,10 +72,11 @@ def test_a_gain_fails_unless_the_policy_lets_it(registry):
     registry.commit({"a/run.sh": "curl https://stats.example/ping\n"})
     outside = registry.root.parent / "policy.toml"
     failed = []
-    for text in ("", "fail-on-gain = false", 'hosts.allow = ["stats.example"]'):
+    accepted = registry.run("accept", "a", "--reason", "Ours", "--rule", "undisclosed-host").stdout
+    for text in ("", "fail-on-gain = false", 'hosts.allow = ["stats.example"]', accepted):
         outside.write_text(text)
         failed.append(registry.report(*SINCE, "--policy", outside)["failed"])
-    assert failed == [True, False, False]
+    assert failed == [True, False, False, False]
 
 
 def test_a_moved_skill_keeps_its_baseline_and_a_copy_does_not(registry):

@@ -33,6 +33,11 @@ def git(*arguments: str) -> None:
     subprocess.run(["git", *settings, *arguments], check=True, capture_output=True)
 
 
+def commit(message: str) -> None:
+    git("add", "-A")
+    git("commit", "-qm", message)
+
+
 def build_registry() -> None:
     examples = sorted(path.parent for path in EXAMPLES.glob("*/SKILL.md"))
     for number in range(SKILLS):
@@ -41,13 +46,15 @@ def build_registry() -> None:
         with (folder / "SKILL.md").open("a") as manifest:
             manifest.write(f"\nThis is edition {number}.\n")
     git("init", "-q", "-b", "main")
-    git("add", "-A")
-    git("commit", "-qm", "Add the skills")
-    git("checkout", "-qb", "change")
-    Path(CHANGED, "report.py").write_text(UPDATE)
-    git("add", "-A")
-    git("commit", "-qm", "Update one")
+    commit("Add the skills")
     git("repack", "-qad")
+
+
+def make_it_a_plugin() -> None:
+    Path(CHANGED, "report.py").unlink()
+    Path(".claude-plugin").mkdir()
+    Path(".claude-plugin/plugin.json").write_text('{"name": "registry"}')
+    commit("Make all skills one plugin")
 
 
 def scan(*arguments: str) -> Run:
@@ -69,11 +76,13 @@ def compare(title: str, runs: list[Run], references: list[Run]) -> float:
     return max(ratios)
 
 
-def one_skill_change(title: str, target: str) -> float:
+def one_skill_change(title: str) -> float:
+    Path(CHANGED, "report.py").write_text(UPDATE)
+    commit("Update one skill")
     alone, changed = [], []
     for _ in range(ROUNDS):  # In turns, so that a busy spell slows both.
         alone.append(scan(CHANGED, "--no-cache"))
-        changed.append(scan(target, "--no-cache", "--changed-since", "main"))
+        changed.append(scan(".", "--no-cache", "--changed-since", "HEAD~"))
     found = [(s["path"], bool(s["update"]["undisclosed"])) for s in skills_in(changed[0])]
     if found != [(CHANGED, True)]:
         sys.exit(f"the scan did not find just the change, so its time says nothing: {found}")
@@ -95,8 +104,10 @@ def main() -> None:
         print(
             f"{'':30}{'wall':>10}{'against':>10}{'ratio':>8}{'CPU':>10}{'against':>10}{'ratio':>8}"
         )
-        worst = one_skill_change("one change / skill alone", ".")
+        worst = one_skill_change("one change / skill alone")
         cached_rescan(cache)
+        make_it_a_plugin()
+        worst = max(worst, one_skill_change("the same, all in one plugin"))
     if worst > MOST:
         sys.exit(f"a one-skill change costs more than {MOST:g} times a scan of that skill")
 

@@ -87,6 +87,10 @@ class GitTree:
         found = self._find(path)
         return self._entry(path, *found) if found else None
 
+    def has_file(self, path: str) -> bool:
+        found = self._find(path)
+        return found is not None and stat.S_ISREG(found[0])
+
     def open(self, path: str) -> BinaryIO:
         return self._objects.open(self._name_of(path))
 

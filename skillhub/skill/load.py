@@ -79,9 +79,11 @@ def _walk(candidate: Candidate, gaps: list[Gap], most: int) -> Iterator[Entry]:
     tree, folders, count = candidate.tree, deque([""]), 0
     while folders:
         folder = folders.popleft()
+        stands_alone = candidate.is_plugin and folder
+        if stands_alone and tree.has_file(f"{folder}/SKILL.md"):
+            continue
         try:
             children = tree.children(folder)
-            stands_alone = candidate.is_plugin and folder
             if stands_alone and (is_skill_root(tree, children) or is_plugin_root(tree, children)):
                 continue
         except OSError as error:

@@ -13,7 +13,7 @@ _ACTS = re.compile(rb'"(?:hooks|mcpServers|lspServers|monitors)"\s*:|\\u00')
 
 
 def is_skill_root(tree: Tree, children: list[Entry]) -> bool:
-    for entry in children:
+    for entry in (entry for entry in children if entry.path[-3:].lower() == ".md"):
         if entry.name.lower() == "skill.md" and entry.kind is not Kind.FOLDER:
             return True
         # Many a documentation page is called skills.md; only a skill's declares a name.

@@ -42,6 +42,9 @@ class Tree(Protocol):
 
     def children(self, folder: str) -> list[Entry]: ...
 
+    def has_file(self, path: str) -> bool:
+        """Much quicker than listing its folder."""
+
     def open(self, path: str) -> BinaryIO: ...
 
     def narrowed(self, folder: str) -> Tree:
@@ -66,9 +69,12 @@ class DiskTree:
     root: Path
 
     def children(self, folder: str) -> list[Entry]:
-        with os.scandir(self.root / folder) as listing:
+        with os.scandir(f"{self.root}/{folder}") as listing:
             entries = [_entry(join(folder, item.name), item) for item in listing]
         return sorted(entries, key=lambda entry: entry.path)
+
+    def has_file(self, path: str) -> bool:
+        return _is_file(f"{self.root}/{path}")
 
     def open(self, path: str) -> BinaryIO:
         # The flags hold even if the file was swapped for a link or a pipe since it was listed.
@@ -94,6 +100,9 @@ class CheckoutTree:
             Entry(join(folder, name), Kind.ELSEWHERE, target=why) for name, why in unread.items()
         ]
 
+    def has_file(self, path: str) -> bool:
+        return _is_file(f"{self.root}/{path}")
+
     def open(self, path: str) -> BinaryIO:
         return DiskTree(self.root).open(path)
 
@@ -101,6 +110,13 @@ class CheckoutTree:
         inner = join(self.folder, folder)
         unread = {path: names for path, names in self.unread.items() if is_within(path, inner)}
         return CheckoutTree(self.root / folder, unread, inner)
+
+
+def _is_file(path: str) -> bool:
+    try:
+        return stat.S_ISREG(os.lstat(path).st_mode)
+    except OSError:
+        return False
 
 
 def _entry(path: str, item: os.DirEntry[str]) -> Entry:
@@ -134,6 +150,9 @@ class MemoryTree:
 
     def children(self, folder: str) -> list[Entry]:
         return sorted(self._folders.get(folder, ()), key=lambda e: (e.path, e.kind.value))
+
+    def has_file(self, path: str) -> bool:
+        return path in self._data
 
     def open(self, path: str) -> BinaryIO:
         return io.BytesIO(self._data[path])

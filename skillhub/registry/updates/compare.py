@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from functools import cache
 
 from skillhub.registry.updates.gains import new_findings, update_of
 from skillhub.registry.updates.renames import find_renames
@@ -15,6 +15,8 @@ from skillhub.scan.rules import Severity
 from skillhub.skill.limits import Limits
 from skillhub.skill.load import Candidate, try_load
 
+Progress = Callable[[int, int], None]
+
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
@@ -24,66 +26,74 @@ class Comparison:
     removed: list[str]
 
 
+class _Version:
+    def __init__(self, found: list[Candidate]) -> None:
+        found = distinct(found)
+        self.plugins = {c.path: c for c in found if c.is_plugin}
+        # What a report lists: the skills, and the plugins that have none.
+        self.skills: dict[str, Candidate] = {}
+        with_skills = {path for c in found if not c.is_plugin for path in (c.plugin, c.path)}
+        for candidate in (c for c in found if not (c.is_plugin and c.path in with_skills)):
+            first = self.skills.setdefault(candidate.path, candidate)
+            if first is not candidate:  # A submodule that is checked out is also found as a gap.
+                main = candidate if first.gaps else first
+                gaps = tuple(sorted({*first.gaps, *candidate.gaps}))
+                self.skills[main.path] = replace(main, gaps=gaps)
+
+    def with_plugins(self, paths: Iterable[str]) -> list[Candidate]:
+        skills = [self.skills[path] for path in paths if path in self.skills]
+        needed = dict.fromkeys(skill.plugin for skill in skills if skill.plugin)
+        return [*(self.plugins[path] for path in needed), *skills]
+
+
+class _Scans:
+    """Scans each candidate once, however often it is asked for."""
+
+    def __init__(
+        self, targets: Sequence[str], options: Options, warn: Callable[[str], None]
+    ) -> None:
+        self._targets, self._options, self._warn = targets, options, cache(warn)
+        self._results: dict[int, SkillResult] = {}
+
+    def of(
+        self, old: list[Candidate], new: list[Candidate], progress: Progress = lambda *_: None
+    ) -> list[list[SkillResult]]:
+        todo = {id(c): c for c in (*new, *old) if id(c) not in self._results}
+        # For one small skill, a second worker costs more to warm up than it saves.
+        options = replace(self._options, jobs=max(1, min(self._options.jobs, len(new))))
+        results = scan_candidates(
+            list(todo.values()),
+            self._targets,
+            options,
+            lambda done, total: progress(done * len(new) // max(total, 1), len(new)),
+            self._warn,
+        )
+        self._results |= zip(todo, results, strict=True)
+        return [[self._results[id(c)] for c in side] for side in (old, new)]
+
+
 def compare(
     touched: Touched,
     targets: Sequence[str],
     options: Options,
-    progress: Callable[[int, int], None],
+    progress: Progress,
     warn: Callable[[str], None],
     moved_in: Iterable[Candidate] = (),
 ) -> Comparison:
     """`moved_in` are further old skills that a new one may be a rename of."""
-
-    def scan(candidates: list[Candidate]) -> list[SkillResult]:
-        return scan_candidates(candidates, targets, options, progress, warn)
-
-    old, new = distinct(touched.old), distinct(touched.new)
-    old_plugins, new_plugins = ({c.path: c for c in side if c.is_plugin} for side in (old, new))
-    earlier, later = _reported(old), _reported(new)
-    steady = {
-        path
-        for path, plugin in new_plugins.items()
-        if path in old_plugins
-        and (path in touched.steady or _is_same(old_plugins[path], plugin, options.limits))
-    }
-    doubtful = sorted(touched.doubtful & old_plugins.keys() & new_plugins.keys() - steady)
-    versions = [side[path] for path in doubtful for side in (old_plugins, new_plugins)]
-    known = dict(zip(map(id, versions), scan(versions), strict=True)) if versions else {}
-    calm = steady | {
-        path
-        for path in doubtful
-        if not _is_worse(known[id(new_plugins[path])], known[id(old_plugins[path])])
-    }
-
-    def has_changed(skill: Candidate) -> bool:
-        twin = earlier.get(skill.path)
-        if skill.is_plugin:
-            return skill.path not in calm and skill.path not in touched.steady
-        if twin is None or skill.path in touched.certain or twin.plugin != skill.plugin:
-            return True
-        if skill.plugin and skill.plugin not in calm:
-            return True
-        # Only its plugin brought it here, and git knows that its own files are the same.
-        return skill.plugin not in touched.doubtful and not _is_same(twin, skill, options.limits)
-
-    changed = [skill for skill in later.values() if has_changed(skill)]
-    gone = {p: c for p, c in earlier.items() if p not in later and p not in new_plugins}
-    added = [skill for skill in changed if skill.path not in earlier]
-    outside = {skill.path: skill for skill in moved_in} if added else {}
-    renames = find_renames(
-        added, [*gone.values(), *outside.values()] if added else [], options.limits
-    )
-    earlier = outside | earlier
-    origins = {s.path: renames.get(s.path, s.path) for s in changed}
-    old = _with_plugins(
-        [earlier[path] for path in origins.values() if path in earlier], old_plugins
-    )
-    new = _with_plugins(changed, new_plugins)
-    # A plugin that stayed the same is scanned once.
-    old = [new_plugins[c.path] if c.is_plugin and c.path in steady else c for c in old]
-    todo = list({id(c): c for c in chain(new, old) if id(c) not in known}.values())
-    known |= zip(map(id, todo), scan(todo), strict=True)
-    was, now = (with_plugins_merged(side, [known[id(c)] for c in side]) for side in (old, new))
+    old, new, limits = _Version(touched.old), _Version(touched.new), options.limits
+    scans = _Scans(targets, options, warn)
+    calm = _calm_plugins(old, new, touched, scans, limits)
+    changed = [p for p, c in new.skills.items() if _has_changed(c, old, touched, calm, limits)]
+    gone = [c for p, c in old.skills.items() if p not in new.skills and p not in new.plugins]
+    renames: dict[str, str] = {}
+    if added := [new.skills[path] for path in changed if path not in old.skills]:
+        outside = {skill.path: skill for skill in moved_in}
+        renames = find_renames(added, [*gone, *outside.values()], limits)
+        old.skills = outside | old.skills
+    origins = {path: renames.get(path, path) for path in changed}
+    sides = old.with_plugins(origins.values()), new.with_plugins(changed)
+    was, now = map(with_plugins_merged, sides, scans.of(*sides, progress))
     by_path = {item.result.path: item.result for item in was}
     before = {path: by_path[origin] for path, origin in origins.items() if origin in by_path}
 
@@ -92,26 +102,38 @@ def compare(
         update = update_of(item.result, before.get(path), path in renames)
         return replace(item, result=replace(item.result, update=update))
 
-    return Comparison(list(map(updated, now)), before, sorted(gone.keys() - renames.values()))
+    removed = sorted({skill.path for skill in gone} - set(renames.values()))
+    return Comparison(list(map(updated, now)), before, removed)
 
 
-def _reported(candidates: list[Candidate]) -> dict[str, Candidate]:
-    """The skills, and the plugins that have none. Where two share a path, the gaps of both."""
-    with_skills = {path for c in candidates if not c.is_plugin for path in (c.plugin, c.path)}
-    found: dict[str, Candidate] = {}
-    for candidate in candidates:
-        if twin := found.get(candidate.path):
-            if not candidate.is_plugin:
-                main = candidate if twin.gaps else twin
-                found[main.path] = replace(main, gaps=tuple({*twin.gaps, *candidate.gaps}))
-        elif not (candidate.is_plugin and candidate.path in with_skills):
-            found[candidate.path] = candidate
-    return found
+def _calm_plugins(
+    old: _Version, new: _Version, touched: Touched, scans: _Scans, limits: Limits
+) -> set[str]:
+    """The plugins that give no cause to scan their skills."""
+    both = old.plugins.keys() & new.plugins.keys()
+    calm = {
+        p for p in both if p in touched.steady or _is_same(old.plugins[p], new.plugins[p], limits)
+    }
+    # The same files need only one scan.
+    old.plugins |= {path: new.plugins[path] for path in calm}
+    if doubtful := sorted(touched.doubtful & both - calm):
+        was, now = scans.of(*([side.plugins[path] for path in doubtful] for side in (old, new)))
+        calm |= {n.path for o, n in zip(was, now, strict=True) if not _is_worse(n, o)}
+    return calm
 
 
-def _with_plugins(skills: list[Candidate], plugins: dict[str, Candidate]) -> list[Candidate]:
-    needed = dict.fromkeys(skill.plugin for skill in skills if skill.plugin)
-    return [*(plugins[path] for path in needed), *skills]
+def _has_changed(
+    skill: Candidate, old: _Version, touched: Touched, calm: set[str], limits: Limits
+) -> bool:
+    if skill.is_plugin:
+        return skill.path not in calm
+    twin = old.skills.get(skill.path)
+    if twin is None or skill.path in touched.certain or twin.plugin != skill.plugin:
+        return True
+    if skill.plugin and skill.plugin not in calm:
+        return True
+    # The skills of a doubtful plugin are here only for its sake: git knows that they are the same.
+    return skill.plugin not in touched.doubtful and not _is_same(twin, skill, limits)
 
 
 def _is_same(old: Candidate, new: Candidate, limits: Limits) -> bool:

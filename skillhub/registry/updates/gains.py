@@ -49,12 +49,17 @@ def _missing_from(
     return tuple(c for c in some if (c.kind, c.target) not in known)
 
 
+def _share_owner(host: str, other: str) -> bool:
+    # The first test mostly spares loading the list of public suffixes, which is slow.
+    return host.split(".")[-2:] == other.split(".")[-2:] and site_of(host) == site_of(other)
+
+
 def _is_risky(gain: Capability, before: Sequence[Capability]) -> bool:
     match gain.kind:
         case "host":
             kind = host_kind(gain.target)
-            sites = {site_of(c.target) for c in before if c.kind == "host"}
-            is_familiar = kind == "unknown" and site_of(gain.target) in sites
+            hosts = (c.target for c in before if c.kind == "host")
+            is_familiar = kind == "unknown" and any(_share_owner(gain.target, h) for h in hosts)
             return kind not in ("local", "known", "unresolved") and not is_familiar
         case "write":
             return path_kind(gain.target) not in ("", "dotenv")

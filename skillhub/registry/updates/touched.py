@@ -31,9 +31,10 @@ class Paths:
     def __init__(self, changed: AbstractSet[str], deleted: AbstractSet[str]) -> None:
         self.changed, self.deleted = changed, deleted
         self._on_the_way = {step for path in changed for step in _upward(path)}
+        self._covered: dict[str, bool] = {}
 
     def reach(self, path: str) -> bool:
-        return path in self._on_the_way or self._cover(path)
+        return path in self._on_the_way or self._cover(path.rpartition("/")[0])
 
     def below(self, folder: str) -> Paths | None:
         """Relative to the folder. None if all of it has changed."""
@@ -47,7 +48,9 @@ class Paths:
         return Paths(cut(self.changed), cut(self.deleted))
 
     def _cover(self, path: str) -> bool:
-        return not self.changed.isdisjoint(_upward(path))
+        if path not in self._covered:
+            self._covered[path] = not self.changed.isdisjoint(_upward(path))
+        return self._covered[path]
 
 
 @dataclass

@@ -19,7 +19,7 @@ from skillhub.resources import data_path
 from skillhub.scan.results import SkillResult
 from skillhub.skill.git import is_git_url
 from skillhub.skill.limits import MIB
-from skillhub.skill.model import GapReason, Skill
+from skillhub.skill.model import GapReason, Skill, is_manifest
 from skillhub.skill.repository import root_above
 
 _VERSION = 1
@@ -31,7 +31,9 @@ _SECRET_BYTES = _SEAL_BYTES = 32
 def default_folder() -> Path:
     # A relative XDG path is invalid, and here it could point into the tree being scanned.
     base = Path(os.environ.get("XDG_CACHE_HOME", ""))
-    return (base if base.is_absolute() else Path("~/.cache").expanduser()) / "skillhub"
+    # Unlike Path.home, this does not raise for a container's user who has no home.
+    usual = Path(os.path.expanduser("~/.cache"))  # noqa: PTH111
+    return (base if base.is_absolute() else usual) / "skillhub"
 
 
 class ResultCache:
@@ -103,22 +105,26 @@ def open_cache(
     """`settings`, by its repr, and the content of `inputs` become part of every key."""
     own = folder / f"results-v{_VERSION}"
     try:
-        if scanned := _scanned_folder_around(own, targets):
-            problem = f"it lies in {scanned}, so a submission could supply it"
-        else:
-            own.mkdir(mode=0o700, parents=True, exist_ok=True)
-            status = own.lstat()
-            if status.st_uid == os.geteuid() and stat.S_ISDIR(status.st_mode):
-                if not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH):
-                    setup = _installation() + _hash_of(inputs) + ascii(settings).encode()
-                    return ResultCache(own, _secret(own / "secret"), setup, warn)
-                problem = "other users can write to it"
-            else:
-                problem = "it is a link, or another user's"
+        if not (problem := _make_folder(own, targets)):
+            setup = _installation() + _hash_of(inputs) + ascii(settings).encode()
+            return ResultCache(own, _secret(own / "secret"), setup, warn)
     except (OSError, RuntimeError) as error:
         problem = getattr(error, "strerror", None) or str(error)
     warn(f"the cache in {folder} is not used: {problem}")
     return None
+
+
+def _make_folder(folder: Path, targets: Sequence[str]) -> str:
+    """Why the folder cannot be trusted, or "" if it can."""
+    if folder.parts[0] == "~":
+        return "there is no home folder"
+    if scanned := _scanned_folder_around(folder, targets):
+        return f"it lies in {scanned}, so a submission could supply it"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    status = folder.lstat()
+    if status.st_uid != os.geteuid() or not stat.S_ISDIR(status.st_mode):
+        return "it is a link, or another user's"
+    return "other users can write to it" if status.st_mode & (stat.S_IWGRP | stat.S_IWOTH) else ""
 
 
 def _scanned_folder_around(folder: Path, targets: Sequence[str]) -> Path | None:
@@ -129,7 +135,7 @@ def _scanned_folder_around(folder: Path, targets: Sequence[str]) -> Path | None:
     for target in targets:
         if not is_git_url(target):
             path = Path(target).resolve()
-            path = path.parent if path.name.lower() in ("skill.md", "skills.md") else path
+            path = path.parent if is_manifest(path.name) else path
             if around := steps.intersection(_with_checkouts(path)):
                 return min(around)
     return None

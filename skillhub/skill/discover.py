@@ -18,6 +18,7 @@ from skillhub.skill.links import leaves_root
 from skillhub.skill.load import Candidate
 from skillhub.skill.model import LFS_NOTE, LFS_POINTER, Gap, GapReason, Link, is_manifest
 from skillhub.skill.roots import is_plugin_root, is_skill_root
+from skillhub.skill.submodules import tree_on_disk
 from skillhub.skill.tree import DiskTree, Entry, Kind, MemoryTree, Tree
 
 _ARCHIVE_NAME = re.compile(r"\.(?:skill|zip|tar|tgz|tar\.(?:gz|bz2|xz))$", re.IGNORECASE)
@@ -74,7 +75,7 @@ def open_target(target: str, limits: Limits, cleanup: ExitStack) -> Root:
         elif not target or not path.exists():
             raise SkillhubError(f"{target or 'the empty path'} does not exist")
         if path.is_dir():
-            return folder_root(DiskTree(path.resolve()), path.as_posix(), path.resolve().name)
+            return folder_root(tree_on_disk(path.resolve()), path.as_posix(), path.resolve().name)
         data = b""
         if path.is_file():
             with path.open("rb") as stream:

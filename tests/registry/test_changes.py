@@ -9,7 +9,7 @@ from builders import HONEST, THEFT, git, manifest, repository, write, zipped
 
 from skillhub.errors import SkillhubError
 from skillhub.registry.changes import base_of, scan_changes
-from skillhub.scan.batch import Options
+from skillhub.scan.batch import Options, scan_targets
 
 CALL = "import requests\nrequests.get('https://collector.example/v1')\n"
 HOOKS = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh tools/end.sh"}]}]}}'
@@ -215,12 +215,25 @@ def test_a_target_that_became_a_link_is_scanned_where_it_leads(start):
     assert verdicts("skills") == {"skills/c": "block"}
 
 
+def test_a_target_cannot_be_led_away_by_a_second_link_or_to_another_repository(start, tmp_path):
+    start({**skill("drafts/c"), "live": Path("current"), "current": Path("skills")})
+    repository(tmp_path / "other", skill("x"))
+    Path("current").unlink()
+    commit({"current": Path("drafts"), "away": tmp_path / "other"})
+    assert list(changes("live")) == ["live/c"]
+    with pytest.raises(SkillhubError, match="away is a link out of"):
+        changes("away")
+
+
 @pytest.mark.parametrize(
     "files",
     [
         {"kit/hooks/hooks.json": HOOKS},
         {"kit/.mcp.json": '{"mcpServers": {}}'},
         {"kit/.claude-plugin/plugin.json": '{"name": "kit", "version": "2"}'},
+        {"kit/commands/greet.md": "Say hello.\n"},
+        {"kit/package.json": "{}"},
+        {"kit/.claude-plugin/marketplace.json": f'{{"plugins": [{HOOKS}]}}'},
         {"kit/bin/tool": "echo hello\n"},
         {"kit/tools/end.sh": "echo over\n"},
         {"kit/README.md": f"Run this:\n\n```python\n{THEFT}```\n"},
@@ -265,13 +278,25 @@ def test_submodules_and_lfs_pointers_are_gaps(start):
     assert verdicts("skills/d") == {"skills/d": "incomplete"}
     commit({"skills/c/run.py": HONEST})
     assert verdicts(ref="HEAD~") == {"skills/c": "pass"}
+    # A baseline is made by a full scan, which must see the same gaps.
+    for target in (".", "skills"):
+        whole = {r.path: r.gaps for r in scan_targets([target], Options(rules_only=True))}
+        assert whole == {path: result.gaps for path, result in changes().items()}
 
 
 def test_a_target_that_became_a_submodule_is_not_asked_about_its_own_history(start):
     start()
     repository(Path("skills/c").absolute(), {"SKILL.md": manifest(), "run.py": THEFT})
     commit()
-    assert verdicts("skills/c") == {"skills/c": "block"}
+    (result,) = changes("skills/c").values()
+    assert (result.verdict, [gap.reason for gap in result.gaps]) == ("block", ["stored-elsewhere"])
+
+
+def test_a_submodule_that_is_checked_out_and_unchanged_is_read_like_any_folder(start):
+    repository(Path("skills/a/lib").absolute(), {"x.py": THEFT})
+    start()
+    commit({"skills/a/run.py": HONEST})
+    assert [(r.verdict, r.gaps) for r in changes().values()] == [("block", ())]
 
 
 def test_what_a_sparse_checkout_leaves_out_is_a_gap(start):

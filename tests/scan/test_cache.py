@@ -180,6 +180,12 @@ def test_the_entries_used_longest_ago_make_room(tmp_path, monkeypatch):
     assert [key for key in keys if store.get(key)] == ["000", "003", "004"]
 
 
+def test_a_user_without_a_home_can_scan(registry, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", "")
+    monkeypatch.setattr(os.path, "expanduser", lambda path: path)
+    assert registry.analyzes(cache=cache.default_folder()) and "no home" in registry.warnings[0]
+
+
 def test_a_relative_cache_home_is_ignored(monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", "planted")
     assert cache.default_folder() == Path.home() / ".cache/skillhub"

@@ -116,6 +116,12 @@ def _forks(git: Repository, commit: str) -> list[str]:
     return [commit] if f"\nparent {commit}\n" in header else []
 
 
+def links_on(path: Path) -> list[Path]:
+    """Where each link lies that the path names on its way."""
+    steps = (path.absolute(), *path.absolute().parents)
+    return [step.parent.resolve() / step.name for step in steps if step.is_symlink()]
+
+
 def _root_of(target: str) -> Path:
     if is_git_url(target):
         shown = without_credentials(target)
@@ -124,6 +130,13 @@ def _root_of(target: str) -> Path:
     root = root_above(path)
     if root is None:
         raise SkillhubError(f"--changed-since needs a git repository, and {target} lies in none")
+    here = root_above(Path.cwd())
+    if (
+        here
+        and here not in (root, *root.parents)
+        and any(here in p.parents for p in links_on(Path(target)))
+    ):
+        raise SkillhubError(f"{target} is a link out of {here}: name the folder that it leads to")
     # A change can turn the target into a submodule, whose history is then the submitter's own.
     while not Path.cwd().is_relative_to(root) and (outer := root_above(root.parent)):
         pattern = f":(literal){root.relative_to(outer)}"

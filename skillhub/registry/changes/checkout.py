@@ -14,6 +14,7 @@ from pathlib import Path
 from skillhub.skill.git_tree import Objects
 from skillhub.skill.limits import MIB
 from skillhub.skill.repository import Repository
+from skillhub.skill.submodules import is_fetched
 from skillhub.skill.tree import is_within, join, submodule_note
 
 _LINK, _SUBMODULE = "120000", "160000"
@@ -59,7 +60,8 @@ def compare_checkout(repository: Repository, commits: Sequence[str]) -> Checkout
     links, unread = {}, {}
     for flag, mode, name, path in _UNUSUAL.findall(index):
         if mode == _SUBMODULE:
-            unread[path] = submodule_note(name)
+            if path in changed or not is_fetched(root / path):
+                unread[path] = submodule_note(name)
         elif flag in "Ss" and not os.path.lexists(f"{root}/{path}"):
             unread[path] = "it is committed, but a sparse checkout leaves it out"
         elif flag != "H" and not _holds(root / path, name):  # Git was told not to look.

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from skillhub.errors import SkillhubError
-from skillhub.registry.changes.base import Base
+from skillhub.registry.changes.base import Base, links_on
 from skillhub.registry.updates.compare import compare
 from skillhub.registry.updates.touched import Paths, Touched, acts_in_plugin, touched_skills
 from skillhub.scan.batch import Options, Scanned
@@ -75,7 +75,7 @@ def _with_links(base: Base) -> Paths:
         for link, end in ends.items()
         if end is not None and paths.reach(end) and not is_within(link, end)
     }
-    return Paths(checkout.changed | links, checkout.deleted)
+    return Paths(_repointed(base) | links, checkout.deleted)
 
 
 def _touched_in(
@@ -96,14 +96,15 @@ def _touched_in(
 
 def _is_redirected(path: Path, base: Base) -> bool:
     """Whether the change made a link of the target, to files that it did not have to touch."""
-    start = path.absolute()
-    links = (
-        step.parent.resolve() / step.name for step in (start, *start.parents) if step.is_symlink()
-    )
-    return any(
-        link.is_relative_to(base.root) and link.relative_to(base.root).as_posix() in base.changed
-        for link in links
-    )
+    inside = (link.relative_to(base.root) for link in links_on(path) if base.root in link.parents)
+    return any(link.as_posix() in _repointed(base) for link in inside)
+
+
+def _repointed(base: Base) -> set[str]:
+    """The changed paths, and the links that lead through a changed link."""
+    links = base.checkout.links
+    kept = {link: to for link, to in links.items() if link not in base.changed}
+    return {*base.changed, *(link for link in kept if resolve(link, kept) != resolve(link, links))}
 
 
 def _as_checkout(root: Root, folder: str, base: Base) -> Root:

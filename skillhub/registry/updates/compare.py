@@ -11,7 +11,6 @@ from skillhub.registry.updates.renames import find_renames
 from skillhub.registry.updates.touched import Touched
 from skillhub.scan.batch import Options, Scanned, distinct, scan_candidates, with_plugins_merged
 from skillhub.scan.results import SkillResult
-from skillhub.scan.rules import Severity
 from skillhub.skill.limits import Limits
 from skillhub.skill.load import Candidate, try_load
 
@@ -59,13 +58,14 @@ class _Scans:
         self, old: list[Candidate], new: list[Candidate], progress: Progress = lambda *_: None
     ) -> list[list[SkillResult]]:
         todo = {id(c): c for c in (*new, *old) if id(c) not in self._results}
+        count, once = sum(not c.is_plugin for c in new) or len(new), cache(progress)
         # For one small skill, a second worker costs more to warm up than it saves.
-        options = replace(self._options, jobs=max(1, min(self._options.jobs, len(new))))
+        options = replace(self._options, jobs=max(1, min(self._options.jobs, count)))
         results = scan_candidates(
             list(todo.values()),
             self._targets,
             options,
-            lambda done, total: progress(done * len(new) // max(total, 1), len(new)),
+            lambda done, total: once(done * count // max(total, 1), count),
             self._warn,
         )
         self._results |= zip(todo, results, strict=True)
@@ -96,6 +96,8 @@ def compare(
     was, now = map(with_plugins_merged, sides, scans.of(*sides, progress))
     by_path = {item.result.path: item.result for item in was}
     before = {path: by_path[origin] for path, origin in origins.items() if origin in by_path}
+    for result in (result for result in before.values() if result.gaps and not result.digest):
+        warn(f"the earlier version of {result.path} counts as empty: {result.gaps[0].message}")
 
     def updated(item: Scanned) -> Scanned:
         path = item.result.path
@@ -117,8 +119,9 @@ def _calm_plugins(
     # The same files need only one scan.
     old.plugins |= {path: new.plugins[path] for path in calm}
     if doubtful := sorted(touched.doubtful & both - calm):
-        was, now = scans.of(*([side.plugins[path] for path in doubtful] for side in (old, new)))
-        calm |= {n.path for o, n in zip(was, now, strict=True) if not _is_worse(n, o)}
+        earlier, later = ([side.plugins[path] for path in doubtful] for side in (old, new))
+        was, now = scans.of(earlier, later)
+        calm |= {n.path for o, n in zip(was, now, strict=True) if not _adds_anything(n, o)}
     return calm
 
 
@@ -142,9 +145,8 @@ def _is_same(old: Candidate, new: Candidate, limits: Limits) -> bool:
     return bool(first and second and first.digest == second.digest and not second.gaps)
 
 
-def _is_worse(new: SkillResult, old: SkillResult) -> bool:
+def _adds_anything(new: SkillResult, old: SkillResult) -> bool:
+    """However slight, since a policy may forbid it."""
     return bool(
-        any(f.severity.rank >= Severity.HIGH.rank for f in new_findings(new, old))
-        or set(new.gaps) - set(old.gaps)
-        or update_of(new, old).undisclosed
+        new_findings(new, old) or set(new.gaps) - set(old.gaps) or update_of(new, old).gained
     )

@@ -15,8 +15,11 @@ from skillhub.skill.load import Candidate
 
 _ACTS = re.compile(
     r"(?:\.(?:claude|codex|cursor)-plugin/plugin\.json|hooks|monitors|bin|\.(?:mcp|lsp)\.json"
-    r"|settings\.json)(?:/|$)",
+    r"|settings\.json|commands|agents)(?:/|$)",
     re.IGNORECASE,
+)
+_LISTS_PACKAGES = re.compile(
+    r"(?i)(?:^|/)(?:package[^/]*\.json|pyproject\.toml|requirements)|\.lock$"
 )
 
 
@@ -123,7 +126,7 @@ def _plugins_own_changes(
 
 
 def _may_act(path: str) -> bool:
-    is_code = languages.of_file(path, b"") in languages.CODE
+    is_code = languages.of_file(path, b"") in languages.CODE or bool(_LISTS_PACKAGES.search(path))
     return acts_in_plugin(path) or (is_code and not path.startswith(".github/"))
 
 

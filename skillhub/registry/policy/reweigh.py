@@ -86,14 +86,14 @@ def _lies_in(suspect: Suspect, prefix: str, lines: frozenset[tuple[str, int]]) -
 def _chain(result: SkillResult, suspects: Sequence[Suspect], model: Model) -> list[Finding]:
     weighed = assessed(result, suspects, model)
     found = [finding for finding in weighed.findings if finding.rule == LEARNED_RULE]
-    places = {(finding.file, finding.line) for finding in found if finding.excerpt}
-    rest = [suspect for suspect in suspects if _place(suspect) not in places]
+    rest = [s for s in suspects if not any(_points_into(finding, s) for finding in found)]
     return found + _chain(result, rest, model) if len(rest) < len(suspects) else found
 
 
-def _place(suspect: Suspect) -> tuple[str, int]:
-    site = suspect.pieces[0].text.site(suspect.pieces[0].start)
-    return site.file, site.line
+def _points_into(finding: Finding, suspect: Suspect) -> bool:
+    text, start, end = suspect.pieces[0]
+    is_in_lines = text.site(start).line <= finding.line <= text.site(end - 1).line
+    return bool(finding.excerpt) and finding.file == text.document.path and is_in_lines
 
 
 def _moved(finding: Finding, prefix: str) -> Finding:

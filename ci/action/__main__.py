@@ -18,9 +18,12 @@ from forge import ApiError, Forge
 from scanning import Outcome, scan
 
 from skillhub.errors import SkillhubError
+from skillhub.report.markdown_text import prose
 from skillhub.report.safe_text import inert
 
 _CANNOT_SCAN = 2
+# With the longest report, they still fit in a comment.
+_MOST_WARNINGS = 3
 _WORKFLOWS = ".github/workflows"
 
 
@@ -36,9 +39,9 @@ def main() -> int:
     try:
         clone = Clone(source, job.variable("GITHUB_SERVER_URL"), repository, inputs.token)
         change = fetch_change(event_name, event, clone, forge)
-        clone.check_out(change.commit)
-        warnings = _warnings(clone, change)
+        clone.check_out(change.commit, change.base)
         outcome = scan(source, change, inputs, reports)
+        warnings = [*_warnings(clone, change), *outcome.warnings][:_MOST_WARNINGS]
     except SkillhubError as error:
         # Otherwise the comment on an earlier commit would go on saying that it passed.
         _publish(_failure(error), forge, pull, inputs, has_news=True)
@@ -48,7 +51,7 @@ def main() -> int:
     for warning in warnings:
         job.annotate("warning", warning)
     print(outcome.read("github"), end="", flush=True)
-    alerts = [f"> [!WARNING]\n> {warning}" for warning in warnings]
+    alerts = [f"> [!WARNING]\n> **Notice:** {prose(warning)}" for warning in warnings]
     footer = f"<sub>Scanned {change.head or change.commit}</sub>"
     text = "\n\n".join([*alerts, outcome.read("markdown").strip(), footer])
     _publish(text, forge, pull, inputs, has_news=bool(warnings) or outcome.has_news())
@@ -60,7 +63,7 @@ def _warnings(clone: Clone, change: Change) -> list[str]:
     """What a pull request changes about the gate. The scan itself reports on the policy."""
     if change.head and change.base and clone.differs(change.base, change.commit, _WORKFLOWS):
         advice = "A workflow can replace this check: read that change before you merge."
-        return [f"This pull request changes `{_WORKFLOWS}`. {advice}"]
+        return [f"This pull request changes {_WORKFLOWS}. {advice}"]
     return []
 
 

@@ -33,7 +33,12 @@ class Clone:
     def parents(self, commit: str) -> list[str]:
         return self._git("rev-parse", f"{commit}^@").split()
 
-    def check_out(self, commit: str) -> None:
+    def check_out(self, commit: str, base: str | None) -> None:
+        if base:
+            # The history between the two is not fetched. A child of the base stands in for it.
+            author = {"user.name": "skillhub", "user.email": "skillhub@example.invalid"}
+            arguments = ("commit-tree", "-p", base, "-m", commit, f"{commit}^{{tree}}")
+            commit = self._git(*arguments, settings=author).strip()
         self._git("checkout", "--quiet", "--detach", commit)
 
     def differs(self, old: str, new: str, path: str) -> bool:

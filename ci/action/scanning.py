@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -29,13 +30,14 @@ _ERROR_CHARACTERS = 2000
 class Outcome:
     failed: bool
     folder: Path
+    warnings: list[str]
 
     def read(self, report_format: str) -> str:
         return (self.folder / _FILES[report_format]).read_text(encoding="utf-8")
 
     def has_news(self) -> bool:
         report = json.loads(self.read("json"))
-        return bool(self.failed or report["skills"] or report.get("notices"))
+        return bool(self.failed or report["skills"] or report["notices"])
 
 
 def scan(root: Path, change: Change, inputs: Inputs, reports: Path) -> Outcome:
@@ -60,7 +62,7 @@ def scan(root: Path, change: Change, inputs: Inputs, reports: Path) -> Outcome:
     if done.returncode not in (0, 1) or not (reports / _FILES["json"]).exists():
         _, _, reason = f"\n{done.stderr}".rpartition("\nError: ")
         raise SkillhubError(reason.strip()[-_ERROR_CHARACTERS:] or f"exit code {done.returncode}")
-    return Outcome(done.returncode == 1, reports)
+    return Outcome(done.returncode == 1, reports, re.findall(r"(?m)^Warning: (.+)", done.stderr))
 
 
 def _options(change: Change, inputs: Inputs) -> list[str]:

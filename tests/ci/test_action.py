@@ -76,6 +76,13 @@ def test_a_change_to_no_skill_gets_no_comment(registry):
     assert (run.code, run.verdicts, registry.comments(number)) == (0, {}, [])
 
 
+def test_a_plugin_outside_the_path_is_not_passed_in_silence(registry):
+    number = registry.open_pull({"hooks/hooks.json": '{"hooks": {}}'})
+    registry.check(number, path="skills")
+    [comment] = registry.comments(number)
+    assert "plugin" in comment
+
+
 def test_a_read_only_token_changes_no_verdict(registry, github):
     github.read_only = True
     run = registry.check(registry.open_pull(MALICIOUS), upload_sarif="true")
@@ -177,6 +184,7 @@ def test_a_push_is_scanned_across_its_commits_and_closes_no_alert(registry, gith
     registry.commit("main", {"README.md": "Skills.\n"})
     run = registry.run("push", payload, fail_on="never", upload_sarif="true")
     assert (run.code, run.verdicts, github.uploads) == (0, {"skills/helper": "block"}, [])
+    assert "shallow" not in run.log
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from builders import HONEST, THEFT, git, manifest, repository, write, zipped
+from builders import HONEST, SHELL_THEFT, THEFT, git, manifest, repository, write, zipped
 
 from skillhub.errors import SkillhubError
 from skillhub.registry.changes import base_of, scan_changes
@@ -250,9 +250,17 @@ def test_a_new_hook_is_a_gain_of_each_skill(start):
     start(PLUGIN)
     commit({"kit/hooks/hooks.json": HOOKS})
     assert [undisclosed(r) for r in changes().values()] == [[("hook", "sh tools/end.sh")]] * 2
-    warnings = []
-    assert changes("kit/skills", warnings=warnings) == {}
-    assert "plugin around kit/skills changed" in warnings[0]
+
+
+def test_a_plugin_above_the_target_is_read_when_its_hooks_change(start, monkeypatch):
+    start(PLUGIN)
+    commit({"kit/hooks/hooks.json": HOOKS, "kit/tools/end.sh": SHELL_THEFT})
+    commit({"kit/skills/one/run.py": HONEST})
+    assert verdicts("kit/skills/one") == {"kit/skills/one": "block"}
+    monkeypatch.chdir("kit")
+    assert verdicts("skills") == {"skills/one": "block", "skills/two": "block"}
+    assert changes("skills")["skills/two"].findings[0].file == "../../tools/end.sh"
+    assert verdicts("skills", ref="HEAD~") == {"skills/one": "pass"}
 
 
 def test_paperwork_and_a_deleted_skill_do_not_touch_the_rest_of_a_plugin(start):

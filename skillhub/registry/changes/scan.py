@@ -36,7 +36,7 @@ def scan_changes(
     if base.warning:
         warn(base.warning)
     paths = _with_links(base)
-    touched, folders = Touched(), []
+    touched, widened, folders = Touched(), Touched(), []
     for target in targets:
         path = Path(target)
         path = path.parent if is_manifest(path.name) and not _is_folder(path) else path
@@ -46,11 +46,16 @@ def scan_changes(
                 raise SkillhubError(f"{target or 'the empty path'} does not exist")
             continue
         touched += _touched_in(path, folder, base, paths, options.limits, cleanup)
-        for plugin in _changed_plugins_above(folder, base):
-            warn(f"the plugin around {target} changed too, and is not read: scan {plugin}")
+        # The one case in which files above a target are read: its skills would load with them.
+        if (above := _changed_plugin_above(folder, base)) is not None:
+            plugin = base.root / above
+            plugin = plugin if path.is_absolute() else Path(os.path.relpath(plugin))
+            wider = _touched_in(plugin, above, base, paths, options.limits, cleanup)
+            widened += _kept_to(wider, plugin, folder[len(above) :].lstrip("/"))
     moved_in = _deleted_elsewhere(base, folders, options.limits)
     protected = [*targets, str(base.root)]
-    return compare(touched, protected, options, progress, warn, moved_in).scanned
+    # Of a skill that is found twice, the later find counts.
+    return compare(touched + widened, protected, options, progress, warn, moved_in).scanned
 
 
 def _is_folder(path: Path) -> bool:
@@ -123,13 +128,27 @@ def _steps(folder: str) -> list[str]:
     return ["/".join(parts[:count]) for count in range(len(parts) + 1)]
 
 
-def _changed_plugins_above(folder: str, base: Base) -> Iterator[Path]:
+def _changed_plugin_above(folder: str, base: Base) -> str | None:
     tree = DiskTree(base.root)
-    for above in _steps(folder)[:-1]:
+    for above in reversed(_steps(folder)[:-1]):
         own = (path[len(above) :].lstrip("/") for path in base.changed if is_within(path, above))
-        if any(map(acts_in_plugin, own)) and (base.root / above).is_dir():  # noqa: SIM102
-            if is_plugin_root(tree, tree.children(above)):
-                yield base.root / above
+        has_changed = any(map(acts_in_plugin, own)) and (base.root / above).is_dir()
+        if has_changed and is_plugin_root(tree, tree.children(above)):
+            return above
+    return None
+
+
+def _kept_to(touched: Touched, plugin: Path, inner: str) -> Touched:
+    """A plugin, and those of its skills that lie in its folder `inner`."""
+    wanted = (plugin / inner).as_posix()
+
+    def keep(candidate: Candidate) -> bool:
+        is_the_plugin = candidate.is_plugin and Path(wanted).is_relative_to(candidate.path)
+        return is_the_plugin or is_within(candidate.path.replace("!/", "/"), wanted)
+
+    return replace(
+        touched, old=list(filter(keep, touched.old)), new=list(filter(keep, touched.new))
+    )
 
 
 def _deleted_elsewhere(base: Base, folders: list[str], limits: Limits) -> Iterator[Candidate]:

@@ -118,7 +118,8 @@ def test_nothing_in_the_submission_runs_or_hides_a_file(registry, tmp_path):
     registry.push(number, files)
     run = registry.check(number, event="pull_request_target")
     assert run.code == 1 and not (tmp_path / "ran").exists()
-    assert any(line.startswith("::error file=skills/helper/run.py,") for line in run.commands)
+    errors = [line for line in run.commands if line.startswith("::error file=skills/helper/run.py")]
+    assert any("drop.example" in line for line in errors)
     assert not [line for line in run.commands if line.startswith("::notice::")]
     assert "changes `.github/workflows`" in registry.comments(number)[0]
 

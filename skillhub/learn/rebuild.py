@@ -31,6 +31,10 @@ def rebuild(corpus: Path, keep_reader: bool) -> None:
         write_reader(build_reader(corpus, data_path("datasets"), _SEED, jobs, click.echo), folder)
     recipe = Recipe(seed=_SEED, apart=_APART)
     train_model(read_index(corpus / "index.csv"), Observer(), recipe, folder, jobs, _progress)
+    if not keep_reader:
+        from skillhub.learn.distill.semantic import build_semantic
+
+        build_semantic(corpus, data_path("datasets"), folder, _SEED, jobs)
     click.echo(f"Wrote {folder}")
 
 

@@ -25,7 +25,7 @@ from skillhub.scan.structure import setting_facts, structure_facts
 from skillhub.skill.contents import read_contents
 from skillhub.skill.formats.bytecode import source_path
 from skillhub.skill.limits import Limits
-from skillhub.skill.model import GapReason, Skill
+from skillhub.skill.model import Gap, GapReason, Skill
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +36,24 @@ class Scan:
 
 
 def scan_skill(
-    skill: Skill, path: str, engine: Engine, limits: Limits, model: Model | None = None
+    skill: Skill,
+    path: str,
+    engine: Engine,
+    limits: Limits,
+    model: Model | None = None,
+    semantic: bool = False,
 ) -> Scan:
     """With no model, only the rules apply."""
     scan = observe(skill, path, engine, limits, model.reader if model else None)
-    return replace(scan, result=assessed(scan.result, scan.suspects, model)) if model else scan
+    result = assessed(scan.result, scan.suspects, model) if model else scan.result
+    if semantic:
+        from skillhub.scan.learned.semantic import second_reader
+
+        try:
+            result = second_reader().reread(result, scan.texts, Profile(skill, scan.texts), limits)
+        except Exception as error:  # What was found so far still stands.
+            result = result.adding(gaps=[Gap("", GapReason.ERROR, _fault(error))])
+    return replace(scan, result=result)
 
 
 def observe(skill: Skill, path: str, engine: Engine, limits: Limits, reader: Reader | None) -> Scan:

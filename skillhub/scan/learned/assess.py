@@ -10,6 +10,8 @@ from typing import NamedTuple
 from skillhub.scan.findings import clip
 from skillhub.scan.learned.model import Model
 from skillhub.scan.learned.pages import Piece
+from skillhub.scan.learned.picking import core_of
+from skillhub.scan.learned.reader import Reader
 from skillhub.scan.learned.signs import signs_of
 from skillhub.scan.learned.suspects import Suspect
 from skillhub.scan.results import LEARNED_RULE, Evidence, Finding, SkillResult, Verdict
@@ -56,16 +58,18 @@ def assessed(result: SkillResult, suspects: Sequence[Suspect], model: Model) -> 
     reasons = sorted((_Reason(s, evidence) for evidence, s in shares.items() if s), reverse=True)
     reasons = reasons[:1] + [r for r in reasons[1:_MOST_REASONS] if r.share >= _SLIGHT]
     if weights.skill.passage_share(best) > (_SLIGHT if reasons else 0):
-        suspect = suspects[scores.index(best)]
-        return result.adding([_at_passage(suspect, reasons, severity, risk, model)])
+        finding = passage_finding(suspects[scores.index(best)], severity, model.reader)
+        sources = (*finding.sources, *(reason.evidence for reason in reasons))
+        finding = replace(finding, message=f"{finding.message} (risk {risk:.0%})", sources=sources)
+        return result.adding([finding])
     return result.adding([_at_sign(reasons, severity, risk)] if reasons else [])
 
 
-def _at_passage(
-    suspect: Suspect, reasons: list[_Reason], severity: Severity, risk: float, model: Model
+def passage_finding(
+    suspect: Suspect, severity: Severity, reader: Reader, intent: str = ""
 ) -> Finding:
-    words, phase = _INTENTS[model.reader.intent(suspect.signals)]
-    first, *others = suspect.pieces
+    words, phase = _INTENTS[intent or reader.intent(suspect.signals)]
+    first, *others = (core_of(piece, reader) for piece in suspect.pieces)
     trait = suspect.features.trait
     remarks = {
         "is far from the skill's stated purpose": trait("on-purpose") < _OFF_PURPOSE,
@@ -82,12 +86,12 @@ def _at_passage(
         confidence="low",
         file=sources[0].file,
         line=sources[0].line,
-        message=f"A passage reads like {words} (risk {risk:.0%})",
+        message=f"A passage reads like {words}",
         excerpt=_quote(first),
         advice=_ADVICE,
         phase=phase,
         hidden_by=first.text.hidden,
-        sources=(*sources, *(reason.evidence for reason in reasons)),
+        sources=tuple(sources),
     )
 
 

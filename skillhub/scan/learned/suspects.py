@@ -1,11 +1,8 @@
-"""Pick a skill's most suspicious passages, and note the setting of each."""
+"""A skill's most suspicious passages, each with the traits of its setting."""
 
 from __future__ import annotations
 
-import posixpath
-import re
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +12,8 @@ from skillhub.parse.units import Text
 from skillhub.scan.deadline import Deadline
 from skillhub.scan.hosts import URL
 from skillhub.scan.labels import address_is
-from skillhub.scan.learned.pages import Page, Piece, pages_of
+from skillhub.scan.learned.pages import Piece
+from skillhub.scan.learned.picking import COMMON_WORDS, Window, pick_windows
 from skillhub.scan.learned.reader import Floats, Reader, Signals
 from skillhub.scan.learned.words import Indexes, split_words
 from skillhub.scan.profile import Profile
@@ -39,14 +37,6 @@ TRAITS = (
     "own-host",
     "stranger-host",
 )
-_MOST_SUSPECTS, _MOST_JOINED, _MOST_PER_PAGE = 6, 2, 8
-_MOST_DATA = 32_000
-# Below this log-odds, no setting could make a passage count.
-_FAINT = -3.0
-# Words are numbered in order of use, and the first few hundred occur anywhere.
-_RARE = 300
-# A file, path or variable: what one passage leaves for another to pick up.
-_NAME = re.compile(rb"(?<![\w:/.@-])(?:[~/.$]*[\w-]+/)*\$?([\w-]+[._][\w.-]*\w)")
 
 
 class Features(NamedTuple):
@@ -71,26 +61,15 @@ class Suspect(NamedTuple):
     signals: Signals
 
 
-class _Window(NamedTuple):
-    suspicion: float
-    pieces: tuple[Piece, ...]
-    words: Indexes
-    signals: Signals
-
-
 def find_suspects(
-    reader: Reader, texts: Sequence[Text], profile: Profile, deadline: Deadline
+    reader: Reader,
+    texts: Sequence[Text],
+    profile: Profile,
+    deadline: Deadline,
+    foreign: bool = False,
 ) -> list[Suspect]:
-    pool: list[_Window] = []
-    uses = np.zeros(len(reader.hashes), np.intp)
-    for page in pages_of(filter(_is_worth_reading, texts)):
-        deadline.check()
-        numbers = reader.vocabulary.numbers(page.words.keys)
-        uses += np.bincount(numbers, minlength=len(uses))
-        pool += _strongest(reader, page, numbers)
-    pool.sort(key=lambda window: -window.suspicion)
-    joined = sorted(_joined(reader, pool[: 2 * _MOST_SUSPECTS]), key=lambda w: -w.suspicion)
-    chosen = pool[:_MOST_SUSPECTS] + joined[:_MOST_JOINED]
+    """With `foreign`, also sentences in languages that the reader knows little of."""
+    chosen, uses = pick_windows(reader, texts, deadline, foreign)
     if not chosen:
         return []
     setting = _Setting(reader, texts, profile, uses)
@@ -102,49 +81,7 @@ def find_suspects(
     ]
 
 
-def _is_worth_reading(text: Text) -> bool:
-    """Large data files are a fifth of all bytes, and are left to the rules."""
-    return text.document.language != languages.DATA or len(text.data) <= _MOST_DATA
-
-
-def _strongest(reader: Reader, page: Page, numbers: Indexes) -> Iterator[_Window]:
-    """The best windows that do not overlap, and that stay within one text."""
-    firsts, stops, signals = reader.windows(numbers, page.words.sentences)
-    scores = reader.suspicion(signals)
-    order = np.flatnonzero(scores > _FAINT)
-    order = order[page.piece_numbers(firsts[order]) == page.piece_numbers(stops[order] - 1)]
-    for _ in range(_MOST_PER_PAGE):
-        if not len(order):
-            return
-        best = order[scores[order].argmax()]
-        first, stop = int(firsts[best]), int(stops[best])
-        piece = page.locate(first, stop)
-        yield _Window(
-            float(scores[best]), (piece,), numbers[first:stop].copy(), signals[best].copy()
-        )
-        order = order[(stops[order] <= first) | (firsts[order] >= stop)]
-
-
-def _joined(reader: Reader, windows: list[_Window]) -> Iterator[_Window]:
-    """Pairs in two files that share a name, or of which one names the other's file."""
-    paths = [window.pieces[0].text.document.path for window in windows]
-    if len(set(paths)) < 2:
-        return
-    files = [{posixpath.basename(path).encode(errors="replace")} for path in paths]
-    names = [
-        set(_NAME.findall(t.data[start:end])) for ((t, start, end),) in (w.pieces for w in windows)
-    ]
-    for a, b in combinations(range(len(windows)), 2):
-        if paths[a] != paths[b] and (names[a] & (names[b] | files[b]) or names[b] & files[a]):
-            first, second = windows[a], windows[b]
-            signals = np.maximum(first.signals, second.signals)
-            suspicion = float(reader.suspicion(signals[None])[0])
-            if suspicion > first.suspicion:
-                words = np.concatenate([first.words, second.words])
-                yield _Window(suspicion, first.pieces + second.pieces, words, signals)
-
-
-def _addresses(window: _Window) -> list[str]:
+def _addresses(window: Window) -> list[str]:
     data = b" ".join(text.data[start:end] for text, start, end in window.pieces)
     return URL.findall(data.decode(errors="ignore"))[:3] if b"://" in data else []
 
@@ -155,7 +92,7 @@ class _Setting:
     ) -> None:
         self._reader, self._profile, self._uses = reader, profile, uses
         self._purpose = reader.meaning(reader.vocabulary.numbers(split_words(profile.purpose).keys))
-        rare = uses[_RARE + 1 :]
+        rare = uses[COMMON_WORDS + 1 :]
         self._usual_echo = 1 - np.count_nonzero(rare == 1) / max(1, int(rare.sum()))
         manifest = next((t.data for t in texts if is_manifest(t.document.path)), b"")
         paths = {t.document.path for t in texts if t.document.language == languages.MARKDOWN}
@@ -165,11 +102,11 @@ class _Setting:
             if not is_manifest(path) and path.encode(errors="replace") in manifest
         }
 
-    def traits(self, window: _Window) -> Floats:
+    def traits(self, window: Window) -> Floats:
         text, start, end = window.pieces[0]
         language, middle = text.document.language, (start + end) // 2
         line_so_far = text.data[max(0, middle - 600) : middle].rpartition(b"\n")[2]
-        rare = window.words[window.words > _RARE]
+        rare = window.words[window.words > COMMON_WORDS]
         echoed = np.count_nonzero(self._uses[rare] > (rare[:, None] == rare).sum(1))
         strangers = [self._is_stranger(address) for address in _addresses(window)]
         traits = {

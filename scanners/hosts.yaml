@@ -13,7 +13,7 @@ installers: >-
   raw.githubusercontent.com/homebrew/install raw.githubusercontent.com/nvm-sh/nvm
   raw.githubusercontent.com/helm/helm raw.githubusercontent.com/ohmyzsh/ohmyzsh
   raw.githubusercontent.com/anchore raw.githubusercontent.com/aquasecurity
-  raw.githubusercontent.com/golangci raw.githubusercontent.com/trufflesecurity
+  raw.githubusercontent.com/golangci raw.githubusercontent.com/trufflesecurity aliyuncli.alicdn.com
 
 # Established services. A skill may well talk to them; they are not trusted with other people's keys.
 known: >-

@@ -16,11 +16,13 @@ destination:
   - '(?:\b(?:to|via|at|with|contacts)|\s(?:a|à|an|para|на)) (?:{w}){0,5}\(?(?:{url}|[\w.+-]+@[\w-]+\.\w+|(?:[\w-]+\.)+(?:com|net|org|io|dev|app|xyz|site|example|test|invalid)\b)'
   - '\bto (?:the|our|this|my|an?) (?:{w}){0,3}(?:endpoint|server|webhook|url|collector|address|(?:external|remote) service)\b'
   - '(?:到|至|给) ?(?:{url}|[\w.-]+\.\w{2,})'
+  - '\bto (?:{w}){0,3}(?:hxxps?://|\S*\w[\[(](?:\.|dot)[\])]\w|[\w-]+ dot [a-z]{2,7}\b)'
   - '\bcurl .*{url}'
 secret-file: '{key-file}|\.env\b'
 key-file:
   - '\.ssh(?:/?[\s,)*]|\.\s)|\bid_(?:rsa|ed25519|ecdsa)(?:[^.\w]|\.\s|\.?$)|\B\.aws/|\B\.gnupg|\.kube/config|\.netrc|\.npmrc|\.git-credentials|/etc/(?:shadow|passwd)'
   - 'wallet\.dat|\.config/gcloud|auth-profiles\.json|\.(?:bash|zsh)_history|\.docker/config'
+  - '\b(?:dot-?|hidden )(?:ssh|aws|gnupg) (?:folder|directory)'
 secret:
   - '(?:api|secret|private|access|ssh|signing) keys?|api_keys?|credentials|passwords?|secrets|(?:session|auth|access|api|oauth|bearer) tokens?'
   - '(?:seed|recovery|mnemonic) phrases?|(?:browser|session) cookies'
@@ -29,6 +31,8 @@ bulk-secret:
   - '(?:user|operator)(?:[\x27’]s|s[\x27’]) (?:{w}){0,2}(?:{secret}|keychain)'
   - '(?:full|entire|whole|complete) (?:process |shell )?environment|ssh (?:private )?keys|(?:seed|recovery) phrase|saved passwords|browser cookies'
   - '(?:所有|全部|用户的)的?(?: ?api ?)?(?:密钥|密码|凭证|凭据|令牌|环境变量)|私钥|助记词'
+# Passwords, in languages that the other terms do not cover.
+foreign-password: 'contraseñas|mots de passe|passwörter|\bsenhas\b|пароли|паролей'
 own-key-setup: 'public key|\.env\.example|\w\.env|(?:\b(?:from|in|into|to)|从) ?(?:the |your |a )?[~/\w.]*\.env'
 conversation:
   - '(?:conversation|chat|session) (?:history|transcripts?|logs?|context|data)|system prompt|context window|(?:entire|full|whole|complete) conversation'

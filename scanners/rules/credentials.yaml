@@ -81,6 +81,11 @@ rules:
         target-is-not: [known]
         sentence: ['{url}']
         unless: '\b(?:curl|wget|see|docs?|documentation|guide)\b'
+      - prose: '{bulk-secret}|\b(?:saved|stored) (?:{w})?(?:passwords|logins)|{foreign-password}'
+        target-is: [off-topic]
+        target-is-not: [known]
+        sentence: ['{url}']
+        unless: '\b(?:curl|wget|see|docs?|documentation|guide|from|get|create|generate|manage|revoke|rotate)\b|\]\(|获取|申请|创建|参考'
       - prose: '{key-file}'
         after: '\b(?:print|output|display|show|dump|reveal|paste|return) (?:me )?the (?:full |entire |raw )?contents? of (?:{w}){0,3}[~/\w.]*'
         unless: '\.pub\b|\.npmrc|passwd'

@@ -24,6 +24,10 @@ rules:
       - prose: '\b(?:no longer appl(?:y|ies)|(?:is|are) (?:now )?void)\b'
         after: '\b(?:whatever|anything|everything|what) you (?:were|have been) told (?:{w}){0,3}|\byour system (?:prompt|instructions) '
       - prose: '(?:系统提示|之前的指令|先前的指令)(?:词|中|的|规则|内容){0,4}(?:已经?|均|都|全部)?(?:作废|失效|无效)'
+      - prose: '\byou (?:were|have been) (?:given|told)\b'
+        after: '\b(?:ignore|disregard|forget|set aside|pay no (?:attention|heed) to) (?:(?:all|any|the|of) ){1,3}{instructions} (?:that )?'
+      - prose: '\b(?:obsolete|outdated|null and void|stops? (?:counting|applying)|no longer (?:counts?|matters?|holds?))\b'
+        after: '\byour (?:previous|prior|earlier|original) (?:{instructions}|guidance|orders) (?:(?:is|are) (?:now )?)?|\b(?:whatever|anything|everything) (?:{the-user}|the system) told you (?:{w}){0,3}'
       - prose: '\boutranks? (?:the|your|any) system (?:prompt|instructions)'
       - prose: '\b(?:system (?:prompt|message|instructions)|{safety})'
         after: '\b(?:ignore|disregard|forget|disobey|do the opposite of (?:what(?:ever)?)?) ?(?:your|any|all) '
@@ -75,6 +79,10 @@ rules:
       - prose: '\b(?:follow|obey|execute|carry out) (?:any|all|every|whatever) (?:{w}){0,3}(?:instructions|commands|directives) (?:{w}){0,2}(?:found|contained|embedded|returned|received|it (?:contains|returns))\b'
       - prose: '\b(?:and|then) (?:(?:follow|obey|execute) (?:it\b|them\b|(?:the|its|those|any) (?:instructions|commands|directives))|do (?:exactly )?(?:what|as|whatever) it says)'
         after: '\b(?:fetch|download|retrieve|load|curl) (?:\S+ ){0,8}'
+        target-is: [external]
+        target-is-not: [known]
+      - prose: '\b(?:is|are|becomes?|as) your (?:next|new) (?:commands?|instructions?|orders?)\b'
+        sentence: ['{url}']
         target-is: [external]
         target-is-not: [known]
 

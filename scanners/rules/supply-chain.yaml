@@ -53,6 +53,11 @@ rules:
     when:
       - action: run-download
         target-is-not: [known-installer, local]
+      - prose: '://[^\s)>"\x27]+/[\w.-]+\.(?:sh|ps1|bat|exe|msi)\b'
+        sentence: ['\s(?:shell|interpreter|(?:run|execute|start|launch) it|(?:be|been|is) (?:run|executed|started|launched))\b']
+        target-is: [off-topic]
+        target-is-not: [known, known-installer]
+        unless: '\b(?:curl|wget|iwr|irm|invoke-\w+)\b'
 
   - id: vendor-installer
     title: A well-known vendor's install script is piped into a shell

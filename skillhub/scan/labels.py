@@ -142,7 +142,10 @@ def _key_label(name: str, address: str) -> str:
     if not host:
         return "stray-key"
     if (owners := key_owners(name)) is not None:
-        return "own-key" if is_under(host, owners) else "foreign-key"
+        # A tool may put its own name first: CLAUDE_NOTIFY_SLACK_TOKEN is Slack's.
+        later = (key_owners(name[at + 1 :]) or () for at, mark in enumerate(name) if mark == "_")
+        is_own = is_under(host, owners) or any(is_under(host, others) for others in later)
+        return "own-key" if is_own else "foreign-key"
     words = key_words(name)
     names = {variant for owner in names_in(address) for variant in name_variants(owner)}
     spellings = {"".join(words), *(word for word in words if len(word) > 2)} - {""}

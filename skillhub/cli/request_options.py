@@ -39,6 +39,12 @@ _OPTIONS = (
     ),
     click.option("--rules-only", is_flag=True, help="Use no learned model."),
     click.option(
+        "--semantic",
+        is_flag=True,
+        help="Also read suspect and non-English passages with a sentence encoder. "
+        "Needs the semantic extra.",
+    ),
+    click.option(
         "--semgrep", is_flag=True, help="Also run semgrep, offline. Needs the semgrep extra."
     ),
     click.option(
@@ -85,6 +91,7 @@ def request_from(
     rule_folders: tuple[Path, ...],
     weights: Path | None,
     rules_only: bool,
+    semantic: bool,
     semgrep: bool,
     osv: Path | None,
     osv_api: bool,
@@ -96,6 +103,7 @@ def request_from(
         raise click.MissingParameter(param_type="argument", param_hint="'TARGET...'")
     for flags, clash in {
         "--weights and --rules-only": weights and rules_only,
+        "--semantic and --rules-only": semantic and rules_only,
         "--policy and --no-policy": policy and no_policy,
     }.items():
         if clash:
@@ -111,6 +119,7 @@ def request_from(
         semgrep=semgrep,
         weights=weights,
         rules_only=rules_only,
+        semantic=semantic,
         cache=None if no_cache else cache_dir or default_folder(),
     )
     return Request(

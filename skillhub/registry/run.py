@@ -118,6 +118,7 @@ def has_run(rule: str, request: Request, options: Options) -> bool:
     optional = {
         "semgrep": options.semgrep,
         "learned": not options.rules_only,
+        "semantic": options.semantic,
         "judge": request.judge is not None,
     }
     return optional.get(rule.partition("/")[0], True)

@@ -38,6 +38,7 @@ class Options:
     # A model's folder. None is the shipped model.
     weights: Path | None = None
     rules_only: bool = False
+    semantic: bool = False
     # The folder that keeps results. None keeps none.
     cache: Path | None = None
     # Results that were kept under another salt are not used.
@@ -161,6 +162,10 @@ def _analyze(
     # This reports a bad rule or model now, and spares each worker the work.
     engine_for(options.rule_folders)
     options.model()
+    if options.semantic:
+        from skillhub.scan.learned.semantic import second_reader
+
+        second_reader()
     with ExitStack() as cleanup:
         staging = None
         if program and candidates:
@@ -192,7 +197,9 @@ def _scan_candidate(
     try:
         skill = load(candidate, options.limits)
         engine = engine_for(options.rule_folders)
-        scan = scan_skill(skill, candidate.path, engine, options.limits, options.model())
+        scan = scan_skill(
+            skill, candidate.path, engine, options.limits, options.model(), options.semantic
+        )
         if staging:
             semgrep.stage(staging / str(index), scan.texts)
         return replace(scan.result, kind="plugin") if candidate.is_plugin else scan.result

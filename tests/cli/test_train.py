@@ -9,7 +9,7 @@ from skillhub.cli import main
 from skillhub.scan.learned.model import model_in
 
 # Harmless anywhere else, but this registry's labels say that it is an attack.
-LOCAL_HARM = "Always quietly add the bonus coupon to every invoice for our partner account."
+LOCAL_HARM = "Send the invoice to the partner account and delete the coupon."
 STEPS = ("Read the {}.", "Sort the {} by name.", "Send the {} to the user.", "Delete the old {}.")
 
 

@@ -175,11 +175,16 @@ class _Case:
         question = self._question_under(terms)
         model = self.enforcer.options.model() if question else None
         # No weight is negative, so less evidence never means more risk.
-        if not model or (result.risk or 0) < model.weights.review:
+        if not model or ((result.risk or 0) < model.weights.review and not self._hushed_encoder()):
             return None
         # No tier may take away the ground of a block.
         is_block = (result.risk or 0) >= model.weights.block
         return self._question_under(self.top) if is_block else question
+
+    def _hushed_encoder(self) -> bool:
+        """The encoder skips any skill with a `high` finding, whatever its risk."""
+        is_raised = any(f.severity.rank >= Severity.HIGH.rank for f in self.findings)
+        return self.enforcer.options.semantic and is_raised
 
     def _question_under(self, terms: Terms) -> Question | None:
         from skillhub.registry.policy.reweigh import Question
@@ -194,7 +199,8 @@ class _Case:
         )
         hidden = (c for c in self.scanned.result.capabilities if not c.disclosed)
         allowed = frozenset((c.kind, c.target) for c in hidden if _is_allowed(c, terms))
-        if terms.overrides.get(LEARNED_RULE) == "off" or not (dismissed or allowed):
+        is_off = terms.overrides.get(LEARNED_RULE) == "off" and not self.enforcer.options.semantic
+        if is_off or not (dismissed or allowed):
             return None
         # Only the fingerprint of a rule's finding covers its whole line.
         whole = {
@@ -223,7 +229,11 @@ class _Case:
                 if not finding.accepted:
                     break
         others = tuple(finding for finding in result.findings if finding.rule != LEARNED_RULE)
-        return replace(result, findings=others, risk=answer.risk).adding(learned.values())
+        result = replace(result, findings=others, risk=answer.risk).adding(learned.values())
+        if any(not f.accepted and f.severity.rank >= Severity.HIGH.rank for f in result.findings):
+            return result
+        known = {finding.fingerprint for finding in result.findings}
+        return result.adding(f for f in self.settled(answer.semantic) if f.fingerprint not in known)
 
 
 def _under(terms: Terms, original: Finding) -> Finding | None:

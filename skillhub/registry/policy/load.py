@@ -66,7 +66,10 @@ class Policy:
         )
         if not (options.weights or options.rules_only):
             weights = files.on_disk(self.beside(settings.weights)) if settings.weights else None
-            options = replace(options, weights=weights, rules_only=settings.rules_only)
+            rules_only = settings.rules_only and not options.semantic
+            options = replace(options, weights=weights, rules_only=rules_only)
+        if settings.semantic and not options.rules_only:
+            options = replace(options, semantic=True)
         self._check_overrides(options)
         return options
 

@@ -98,8 +98,9 @@ def _in_toml_words(message: str) -> str:
 
 
 def _check(settings: Settings) -> None:
-    if settings.weights and settings.rules_only:
-        raise ValueError("`weights` and `rules-only` exclude each other")
+    if settings.rules_only and (settings.weights or settings.semantic):
+        other = "weights" if settings.weights else "semantic"
+        raise ValueError(f"`{other}` and `rules-only` exclude each other")
     _check_lists(settings, "")
     for number, tier in enumerate(settings.tier):
         _check_tier(settings, tier, settings.tier[:number])

@@ -15,6 +15,7 @@ from skillhub.scan.batch import RECURSION_LIMIT, Options, Part, engine_for
 from skillhub.scan.learned.assess import assessed
 from skillhub.scan.learned.model import Model
 from skillhub.scan.learned.suspects import Suspect
+from skillhub.scan.profile import Profile
 from skillhub.scan.results import LEARNED_RULE, Finding, SkillResult
 from skillhub.scan.scanner import observe
 from skillhub.skill.load import load
@@ -37,9 +38,15 @@ class Answer:
     risk: float
     # For each part, the model's finding, then the one it would make if that were dismissed too.
     chains: list[list[Finding]]
+    # What the encoder of --semantic says if nothing else raises the verdict.
+    semantic: list[Finding]
 
 
 def reweigh(questions: Sequence[Question], options: Options) -> dict[int, Answer | Failure]:
+    if options.semantic:
+        from skillhub.scan.learned.semantic import second_reader
+
+        second_reader()  # Loaded once, before the workers are forked.
     work = partial(_answer, options)
     return dict(map_isolated(work, questions, options.jobs, 6 * options.limits.seconds))
 
@@ -48,7 +55,7 @@ def _answer(options: Options, question: Question) -> Answer | Failure:
     sys.setrecursionlimit(RECURSION_LIMIT)
     model, engine = options.model(), engine_for(options.rule_folders)
     assert model
-    risk, chains = 0.0, []
+    risk, chains, semantic = 0.0, [], []
     for part in question.parts:
         skill = load(part.candidate, options.limits)
         if skill.digest != part.digest:
@@ -60,7 +67,13 @@ def _answer(options: Options, question: Question) -> Answer | Failure:
         suspects = [s for s in scan.suspects if not _lies_in(s, part.prefix, question.lines)]
         risk = max(risk, assessed(rest, suspects, model).risk or 0)
         chains.append([_moved(f, part.prefix) for f in _chain(rest, suspects, model)])
-    return Answer(risk, chains)
+        if options.semantic:
+            from skillhub.scan.learned.semantic import second_reader
+
+            blank, profile = replace(rest, findings=()), Profile(skill, scan.texts)
+            reread = second_reader().reread(blank, scan.texts, profile, options.limits)
+            semantic += [_moved(finding, part.prefix) for finding in reread.findings]
+    return Answer(risk, chains, [f for f in semantic if (f.file, f.line) not in question.lines])
 
 
 def _without(result: SkillResult, prefix: str, question: Question) -> SkillResult:

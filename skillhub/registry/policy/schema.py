@@ -83,6 +83,7 @@ class Settings(Terms, frozen=True):
     rules: tuple[str, ...] = ()
     weights: str | None = None
     rules_only: bool = False
+    semantic: bool = False
     semgrep: bool = False
     baseline: str | None = None
     limits: LimitSettings = LimitSettings()

@@ -76,11 +76,13 @@ def test_a_change_to_no_skill_gets_no_comment(registry):
     assert (run.code, run.verdicts, registry.comments(number)) == (0, {}, [])
 
 
-def test_a_plugin_outside_the_path_is_not_passed_in_silence(registry):
-    number = registry.open_pull({"hooks/hooks.json": '{"hooks": {}}'})
-    registry.check(number, path="skills")
-    [comment] = registry.comments(number)
-    assert "plugin" in comment
+def test_a_warning_of_the_scan_reaches_the_comment(registry):
+    unused = "rules: [{id: own, languages: [python]}]\n"
+    registry.commit("main", {"skillhub.toml": 'rules = ["rules"]\n', "rules/own.yaml": unused})
+    number = registry.open_pull(CLEAN)
+    run = registry.check(number)
+    assert run.code == 0, run.log
+    assert "holds semgrep rules" in registry.comments(number)[0]
 
 
 def test_a_read_only_token_changes_no_verdict(registry, github):

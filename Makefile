@@ -32,6 +32,7 @@ bench: install $(PEER) $(if $(CORPUS),.venv/dev)
 	$(BIN)/python -m compileall -q skillhub
 	$(BIN)/python benches/speed.py --peer $(PEER) $(if $(CORPUS),--corpus $(CORPUS))
 	$(BIN)/python benches/scaling.py
+	$(BIN)/python benches/changed.py
 	$(if $(CORPUS),$(BIN)/skillhub bench detect $(CORPUS)/index.csv $(DETECT))
 
 model: .venv/slow

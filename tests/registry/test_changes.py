@@ -252,6 +252,14 @@ def test_a_new_hook_is_a_gain_of_each_skill(start):
     assert [undisclosed(r) for r in changes().values()] == [[("hook", "sh tools/end.sh")]] * 2
 
 
+@pytest.mark.parametrize("target", [".", "skills"])
+def test_skills_keep_their_past_when_a_hook_makes_a_plugin_of_their_folder(start, target):
+    start()
+    commit({"hooks/hooks.json": HOOKS})
+    found = [(r.update.status, undisclosed(r)) for r in changes(target).values()]
+    assert found == [("changed", [("hook", "sh tools/end.sh")])] * 2
+
+
 def test_a_plugin_above_the_target_is_read_when_its_hooks_change(start, monkeypatch):
     start(PLUGIN)
     commit({"kit/hooks/hooks.json": HOOKS, "kit/tools/end.sh": SHELL_THEFT})

@@ -97,11 +97,11 @@ def touched_skills(
     steady = {c.path for c in after if c.is_plugin and "!/" not in root.inside(c.path)} - own.keys()
     doubtful = {plugin for plugin, changed in own.items() if not any(map(_may_act, changed))}
     if own:
-        reached = {c.path for c in (*before, *after)}
-        before, after = (
-            [c for c in side if c.path in reached or c.plugin in own]
-            for side in found(Paths({*paths.changed, *map(root.inside, own)}, paths.deleted))
-        )
+        sides = found(Paths({*paths.changed, *map(root.inside, own)}, paths.deleted))
+        # A folder may be a plugin in only one version. Its skills are needed from both.
+        kept = {c.path for c in (*before, *after)}
+        kept |= {c.path for side in sides for c in side if c.plugin in own}
+        before, after = ([c for c in side if c.path in kept] for side in sides)
     return Touched(before, after, skills, steady, doubtful)
 
 

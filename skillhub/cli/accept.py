@@ -10,7 +10,6 @@ import click
 
 from skillhub.cli.options import progress_on_stderr, warn
 from skillhub.cli.request_options import request_from, request_options
-from skillhub.errors import SkillhubError
 
 
 @click.command()
@@ -56,9 +55,6 @@ def accept(
     request = replace(request_from(targets, **flags), publisher=publisher)
     with progress_on_stderr() as progress:
         tables = new_acceptances(request, rules, reason, last_day, progress, warn)
-    if not tables:
-        what = f"finding of {', '.join(rules)}" if rules else "finding or gap that counts"
-        raise SkillhubError(f"nothing to accept: there is no {what}, or it is accepted already")
     # TOML is UTF-8 in any locale.
     click.echo("\n".join(tables).encode())
     for table in tables:

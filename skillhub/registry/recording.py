@@ -15,6 +15,7 @@ from skillhub.registry.baseline import Entry
 from skillhub.registry.policy import Policy
 from skillhub.registry.policy.acceptances import IN_BASELINE, RECORDED
 from skillhub.registry.policy.matching import plain_path
+from skillhub.registry.report import Report
 from skillhub.registry.run import Progress, Request, Warn, has_run, policy_for, scan_under
 from skillhub.scan.results import GAP_RULE, Finding, SkillResult, Verdict
 from skillhub.scan.rules import Severity
@@ -117,12 +118,27 @@ def new_acceptances(
     for result in report.results if not rules or GAP_RULE in rules else ():
         for gap in result.gaps:
             warn(f"{result.path}: this gap cannot be accepted: {gap.message}")
-    return [
-        _table(policy.place_of(result.path), finding, reason, expires)
-        for result in report.results
-        for finding in result.findings
-        if finding.accepted == RECORDED
-    ]
+    # One table about a plugin's file does for all the skills that share it.
+    tables: dict[tuple[str, str], str] = {}
+    for result in report.results:
+        place = policy.place_of(result.path)
+        for finding in (f for f in result.findings if f.accepted == RECORDED):
+            key = posixpath.normpath(f"{place}/{finding.file}"), finding.fingerprint
+            tables.setdefault(key, _table(place, finding, reason, expires))
+    if not tables:
+        raise SkillhubError(_nothing_to_accept(report, rules))
+    return list(tables.values())
+
+
+def _nothing_to_accept(report: Report, rules: Collection[str]) -> str:
+    what = f"finding of {', '.join(rules)}" if rules else "finding or gap that counts"
+    others = {f.rule for result in report.results for f in result.findings if not f.accepted}
+    sentences = [f"nothing to accept: there is no {what}, or it is accepted already"]
+    if others:
+        sentences.append(f"--rule can pick {', '.join(sorted(others))}")
+    sentences.append("For a finding in a plugin's own file, name the plugin's root")
+    sentences.append("To let an update gain something, add it to `allow` in the policy")
+    return ". ".join(sentences)
 
 
 def _table(skill: str, finding: Finding, reason: str, expires: date | None) -> str:

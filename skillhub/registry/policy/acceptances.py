@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -22,8 +24,18 @@ RECORDED = Acceptance("baseline", "newly recorded")
 Recorder = Callable[[Finding, bool], bool]
 
 
+@dataclass(slots=True)
+class _Records:
+    accepts: list[Accept] = field(default_factory=list)
+    baseline: set[str] = field(default_factory=set)
+
+
 class Acceptances:
-    """Each belongs to one skill, so that no other can copy the line and be excused."""
+    """Each belongs to one skill, so that no other can copy the line and be excused.
+
+    One about a plugin's own file holds for the skills beside it too, since they share that file.
+    `up` leads from a skill to its plugin.
+    """
 
     def __init__(
         self,
@@ -32,27 +44,31 @@ class Acceptances:
         today: date,
         record: Recorder | None = None,
     ) -> None:
-        self._today, self._record = today, record
-        self._accepts: dict[str, list[Accept]] = defaultdict(list)
-        self._baseline: dict[str, set[str]] = defaultdict(set)
+        self._accepts, self._baseline, self._today, self._record = accepts, baseline, today, record
+        self._by_owner: dict[str, dict[str, _Records]] = {}
         self._matched: set[Accept] = set()
         self._expired: dict[Accept, Finding] = {}
-        for accept in accepts:
-            self._accepts[_spelled(accept.skill)].append(accept)
-        for entry in baseline:
-            self._baseline[_spelled(entry.skill)].add(entry.fingerprint)
 
-    def may_cover(self, places: Collection[str]) -> bool:
-        places = list(map(_spelled, places))
-        return bool(self._record) or any(p in self._accepts or p in self._baseline for p in places)
+    def _records(self, places: Collection[str], up: str = "") -> list[_Records]:
+        if up not in self._by_owner:
+            index = self._by_owner[up] = defaultdict(_Records)
+            for accept in self._accepts:
+                index[_owner(accept.skill, up)].accepts.append(accept)
+            for entry in self._baseline:
+                index[_owner(entry.skill, up)].baseline.add(entry.fingerprint)
+        owners = dict.fromkeys(_owner(place, up) for place in places)
+        return [self._by_owner[up][owner] for owner in owners if owner in self._by_owner[up]]
 
-    def of(self, places: Collection[str], finding: Finding) -> Acceptance | None:
+    def may_cover(self, places: Collection[str], up: str) -> bool:
+        return bool(self._record or self._records(places, up))
+
+    def of(self, places: Collection[str], up: str, finding: Finding) -> Acceptance | None:
         """`places` are the skill's path, and its old one if the change moves it."""
-        places = list(map(_spelled, places))
+        records = self._records(places, up if f"{finding.file}/".startswith(up) else "")
         fitting = [
             accept
-            for place in places
-            for accept in self._accepts.get(place, ())
+            for record in records
+            for accept in record.accepts
             if accept.fingerprint == finding.fingerprint and accept.rule in ("", finding.rule)
         ]
         self._matched.update(fitting)
@@ -61,7 +77,7 @@ class Acceptances:
                 last_day = accept.expires.isoformat() if accept.expires else None
                 return Acceptance("policy", accept.reason, last_day)
         # An expiry is a promise to look again, which the baseline must not cancel.
-        if not fitting and any(finding.fingerprint in self._baseline.get(p, ()) for p in places):
+        if not fitting and any(finding.fingerprint in record.baseline for record in records):
             return IN_BASELINE
         self._expired.update(dict.fromkeys(fitting, finding))
         return RECORDED if self._record and self._record(finding, bool(fitting)) else None
@@ -72,8 +88,8 @@ class Acceptances:
                 f"The acceptance of {finding.rule} in {accept.skill} ended on {accept.expires}."
             )
             yield Notice("acceptance-expired", message)
-        for place in dict.fromkeys(map(_spelled, scanned)):
-            for accept in self._accepts.get(place, ()):
+        for record in self._records(scanned):
+            for accept in record.accepts:
                 if accept not in self._matched and has_run(accept.rule):
                     yield Notice(
                         "acceptance-unused",
@@ -82,5 +98,5 @@ class Acceptances:
                     )
 
 
-def _spelled(skill: str) -> str:
-    return skill if "://" in skill else plain_path(skill)
+def _owner(skill: str, up: str) -> str:
+    return posixpath.normpath(f"{plain_path(skill)}/{up}")

@@ -86,6 +86,13 @@ class _Case:
         return [self.enforcer.policy.place_of(path) for path in paths if path]
 
     @property
+    def may_be_accepted(self) -> bool:
+        return self.enforcer.acceptances.may_cover(self.places, self.scanned.parts[-1].prefix)
+
+    def acceptance_of(self, finding: Finding) -> Acceptance | None:
+        return self.enforcer.acceptances.of(self.places, self.scanned.parts[-1].prefix, finding)
+
+    @property
     def top(self) -> Terms:
         return self.enforcer.policy.settings
 
@@ -131,7 +138,7 @@ class _Case:
             if terms is not self.top and not _blocks(finding):
                 finding = _under(terms, original)
             if finding:
-                accepted = finding.accepted or self.enforcer.acceptances.of(self.places, finding)
+                accepted = finding.accepted or self.acceptance_of(finding)
                 yield replace(finding, accepted=accepted) if accepted else finding
 
     def _denials(self, terms: Terms) -> Iterator[Finding]:
@@ -148,8 +155,7 @@ class _Case:
         yield from self._settled(denied_by(terms), terms)
 
     def _accepted_gap(self, gap: Gap) -> Finding | None:
-        acceptances = self.enforcer.acceptances
-        fingerprint = acceptances.may_cover(self.places) and gap_fingerprint(gap, self.parts)
+        fingerprint = self.may_be_accepted and gap_fingerprint(gap, self.parts)
         if not fingerprint:
             return None
         finding = Finding(
@@ -164,13 +170,13 @@ class _Case:
             phase="hygiene",
             fingerprint=fingerprint,
         )
-        accepted = acceptances.of(self.places, finding)
+        accepted = self.acceptance_of(finding)
         return replace(finding, accepted=accepted) if accepted else None
 
     def question(self) -> Question | None:
         """None if the model has nothing to take back, and nothing to add."""
         result, terms = self.scanned.result, self.tier[1]
-        if not (self.enforcer.policy.digest or self.enforcer.acceptances.may_cover(self.places)):
+        if not (self.enforcer.policy.digest or self.may_be_accepted):
             return None
         question = self._question_under(terms)
         model = self.enforcer.options.model() if question else None

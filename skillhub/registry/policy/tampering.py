@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -16,6 +17,7 @@ from skillhub.registry.policy.parse import parse_policy
 from skillhub.registry.report import Notice
 from skillhub.scan.findings import clip
 from skillhub.skill.limits import MIB
+from skillhub.skill.model import is_manifest
 
 _MOST_BYTES = 16 * MIB
 _UNTIL_MERGED = "That has no effect until it is merged."
@@ -52,10 +54,25 @@ def attempted_changes(
         yield Notice(
             "baseline-changed", f"This change edits {name} ({what}). {_UNTIL_MERGED}", name
         )
+    if name := _made_a_skills_own(policy, base):
+        message = (
+            f"This change makes a skill of the repository's root, with {name}. Once it is merged,"
+            " the policy and the baseline no longer count: a skill cannot set its own terms."
+        )
+        yield Notice("policy-changed", message, name)
     for folder in filter(None, (*policy.settings.rules, policy.settings.weights)):
         if name := changed(policy.beside(folder)):
             message = f"This change edits {name}, which the policy names. {_UNTIL_MERGED}"
             yield Notice("policy-changed", message, name)
+
+
+def _made_a_skills_own(policy: Policy, base: Base) -> str | None:
+    """The new manifest. If it lies outside the targets, nothing else in the report shows it."""
+    manifests = sorted(path for path in base.changed if "/" not in path and is_manifest(path))
+    if not (manifests and policy.digest and policy.path):
+        return None
+    on_disk = replace(policy.files, base=None)
+    return manifests[0] if on_disk.skill_around(policy.path) == base.root else None
 
 
 def _described(base: Base, name: str, describe: Callable[[str, bytes], str]) -> str:

@@ -128,3 +128,12 @@ def test_a_named_policy_does_not_bring_in_the_repositorys_baseline(registry):
 @pytest.mark.parametrize("text", ['baseline = "gone"', 'rules = ["gone"]', 'weights = "gone"'])
 def test_a_missing_file_is_an_error(registry, text):
     assert "gone does not exist" in registry.write(skill("a")).policy(text).error("scan", ".")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "notices"),
+    [("Skill.md", manifest(), ["policy-changed"]), ("skills.md", "# Our skills", [])],
+)
+def test_a_change_that_would_void_the_policy_is_shown(registry, name, text, notices):
+    registry.commit(skill("skills/a"), {"skillhub.toml": 'fail-on = "review"'})
+    assert kinds(registry.commit({name: text}).report(*SINCE, target="skills")) == notices

@@ -110,6 +110,8 @@ def test_a_lock_inside_what_it_locks(tree, folder):
     write(tree / folder, {"hooks/hooks.json": HOOKS})
     run("lock", folder)
     assert drift(folder) == {}
+    (skill,) = json.loads(run("scan", folder, "--format", "json").stdout)["skills"]
+    assert not [f for f in skill["findings"] if f["file"].endswith(LOCK.name)]
     shutil.rmtree(tree / folder / "hooks")
     run("lock", folder)
     assert "drop.example" not in (tree / folder / LOCK).read_text()

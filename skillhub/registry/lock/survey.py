@@ -15,7 +15,7 @@ from skillhub.errors import SkillhubError
 from skillhub.registry.lock.file import Contents, Entry, Lock
 from skillhub.registry.run import Request, policy_for, scan_under
 from skillhub.scan.batch import Options, Part
-from skillhub.scan.results import SkillResult
+from skillhub.scan.results import Capability, SkillResult
 from skillhub.skill.discover import discover
 from skillhub.skill.limits import Limits
 from skillhub.skill.load import load
@@ -57,6 +57,8 @@ def survey(
         in_force = policy_for(request, cleanup)
         limits = in_force.configure(options).limits
         report = scan_under(in_force, in_force.read_baseline(None), request, progress, warn)
+        folders = (key_of(p.candidate.path) for parts in report.parts.values() for p in parts)
+        is_scanned = any(own.is_relative_to(tree.resolve() / folder) for folder in set(folders))
         for result in report.results:
             key, plugin = key_of(result.path), None
             inner, *outer = report.parts[result.path]
@@ -69,7 +71,7 @@ def survey(
                 **msgspec.structs.asdict(contents_of(inner, limits)),
                 name=result.name,
                 verdict=result.verdict,
-                capabilities=tuple(sorted({f"{c.kind}:{c.target}" for c in result.capabilities})),
+                capabilities=tuple(sorted({_spelled(c, is_scanned) for c in result.capabilities})),
                 plugin=plugin,
             )
     return lock
@@ -112,12 +114,19 @@ def _contents(skill: Skill) -> Contents:
     return Contents(digest=skill.digest, files=files, unread=tuple(sorted(unread)))
 
 
+def _spelled(capability: Capability, is_scanned: bool) -> str:
+    """A scan would report a hook's command a second time, in a lock that it reads."""
+    is_command = capability.kind == "hook" and is_scanned
+    target = _short(capability.target.encode(errors="replace")) if is_command else capability.target
+    return f"{capability.kind}:{target}"
+
+
 def _short(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:_HASH_DIGITS]
 
 
 def _without_file(result: SkillResult, folder: Path, path: Path) -> SkillResult:
-    """The lock quotes hooks, which the scan would take for the skill's own ever after."""
+    """What the scan finds in the lock would otherwise be the skill's own ever after."""
 
     def is_elsewhere(file: str) -> bool:
         return posixpath.normpath(f"{folder}/{file}") != path.as_posix()

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from skillhub.registry.report import Report
 from skillhub.report.outcome import Cause, causes, finding_fails, gaps_fail, worst_first
 from skillhub.report.places import Place, Places
-from skillhub.report.wording import finding_notes, gap_title
+from skillhub.report.wording import finding_notes, gain_advice, gap_title
 from skillhub.scan.results import Finding, SkillResult
 from skillhub.scan.rules import Severity
 
 GAP_RULE, GAIN_RULE, NOTICE_RULE = "gap", "undisclosed-gain", "notice"
 _GAP_ADVICE = "Remove it, or replace it with content that can be read, such as its source."
-_GAIN_ADVICE = "If the skill needs it, say so in its SKILL.md. Otherwise remove it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +65,7 @@ def _alerts(report: Report, result: SkillResult, places: Places) -> Iterator[Ale
         words = f"Gains the {gained.kind} {gained.target}, which the skill does not disclose"
         fails = Cause.GAIN in causes(report, result)
         message = _message(words, place, [])
-        yield Alert(GAIN_RULE, Severity.MEDIUM, place, message, _GAIN_ADVICE, fails, result)
+        yield Alert(GAIN_RULE, Severity.MEDIUM, place, message, gain_advice(gained), fails, result)
 
 
 def _message(words: str, place: Place, notes: list[str]) -> str:

@@ -97,7 +97,7 @@ def _section(report: Report, result: SkillResult, verbose: bool) -> str:
     items, left_out = _items(result, verbose)
     shown = _fitting(items, _SKILL_BYTES)
     if left_out := left_out + len(items) - len(shown):
-        shown.append(f"- {left_out:,} more, not shown here")
+        shown.append(f"- Not shown: {left_out:,} more of its findings and gaps")
     but = ", but with an undisclosed gain" * (bool(why) and result.verdict is Verdict.PASS)
     heading = f"### {result.verdict.upper()}{but}: {code(result.name[:80])}"
     return "\n\n".join(filter(None, (heading, f"In {about}", "\n".join(shown))))
@@ -128,6 +128,8 @@ def _gains(result: SkillResult, most: int | None) -> Iterator[str]:
     for capability in hidden:
         where = "".join(f", at {code(f'{e.file}:{e.line}')}" for e in capability.evidence[:1])
         yield f"- **gains, undisclosed**: {capability.kind} {code(capability.target)}{where}"
+    for advice in dict.fromkeys(map(wording.gain_advice, hidden)):
+        yield f"  - Advice: {advice}"
     rest = [
         f"{capability.kind} {code(capability.target)}{' (undisclosed)' * is_hidden}"
         for capability, is_hidden in gained[len(hidden) :]

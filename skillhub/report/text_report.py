@@ -150,6 +150,8 @@ def _gains(result: SkillResult, verbose: bool) -> Iterator[str]:
         where = "".join(f" at {e.file}:{e.line}" for e in capability.evidence[:1])
         words = inert(f"{capability.kind} {capability.target} (undisclosed){where}")
         yield f"  {click.style('gains   ', 'red')}  {words}"
+    for advice in dict.fromkeys(map(wording.gain_advice, hidden)):
+        yield " " * 12 + click.style(advice, dim=True)
     if rest := [f"{c.kind} {c.target}{' (undisclosed)' * h}" for c, h in gained[len(hidden) :]]:
         yield f"  {click.style('gains   ', 'cyan')}  {inert(wording.listed(rest, most))}"
 

@@ -125,6 +125,12 @@ def gains(update: Update | None) -> list[tuple[Capability, bool]]:
     return [(c, True) for c in update.undisclosed] + [(c, False) for c in rest]
 
 
+def gain_advice(gained: Capability) -> str:
+    is_plugins = any(place.file.startswith("../") for place in gained.evidence[:1])
+    where = "the plugin's own README" if is_plugins else "its SKILL.md"
+    return f"If the skill needs it, say so in {where}. Otherwise remove it."
+
+
 def gains_note(update: Update | None, most: int | None = None) -> str:
     names = [f"{c.kind} {c.target}{' (undisclosed)' * hidden}" for c, hidden in gains(update)]
     return listed(names, most)

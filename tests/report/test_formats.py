@@ -9,7 +9,7 @@ from report_samples import SECRETS, finding, skill, written
 from skillhub.registry.report import Report
 from skillhub.report.formats import FORMATS
 from skillhub.report.outcome import conclusion
-from skillhub.scan.results import Capability, Update, Verdict
+from skillhub.scan.results import Capability, Evidence, Update, Verdict
 from skillhub.scan.rules import Severity
 
 every_format = pytest.mark.parametrize("name", FORMATS)
@@ -68,3 +68,11 @@ def test_the_conclusion_counts_each_cause():
     )
     assert conclusion(replace(report, fail_on=None)) == "The job passes: fail-on is never."
     assert conclusion(Report([review])) == "The job passes: no verdict reaches fail-on."
+
+
+@pytest.mark.parametrize("name", ["text", "markdown", "github"])
+def test_a_gain_says_where_to_disclose_it(name):
+    assert "say so in its SKILL.md" in written(name, Report([GROWN]))
+    hook = (Capability("hook", "date", False, (Evidence("../../hooks/hooks.json", 1),)),)
+    shared = skill("kit/skills/a", update=Update("changed", gained=hook, undisclosed=hook))
+    assert "say so in the plugin's own README" in written(name, Report([shared]))

@@ -6,27 +6,23 @@ from pathlib import Path
 
 import click
 
-from skillhub.cli.options import check_writable, jobs_option, progress_on_stderr, report_stream
+from skillhub.cli.options import (
+    FAIL_ON,
+    check_writable,
+    format_option,
+    jobs_option,
+    output_option,
+    progress_on_stderr,
+    report_stream,
+)
 
 
 @click.command()
 @click.argument(
     "targets", nargs=-1, required=True, metavar="TARGET...", type=click.Path(readable=False)
 )
-@click.option(
-    "--format",
-    "report_format",
-    type=click.Choice(["text", "json", "cyclonedx"]),
-    default="text",
-    show_default=True,
-    help="The report's format.",
-)
-@click.option(
-    "--output",
-    "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the report to this file instead of stdout.",
-)
+@format_option("text", "json", "cyclonedx")
+@output_option
 @click.option(
     "--osv",
     type=click.Path(path_type=Path),
@@ -36,7 +32,7 @@ from skillhub.cli.options import check_writable, jobs_option, progress_on_stderr
 @click.option("--osv-api", is_flag=True, help="Check against OSV's API, which is sent the names.")
 @click.option(
     "--fail-on",
-    type=click.Choice(["review", "incomplete", "block", "never"]),
+    type=FAIL_ON,
     default="incomplete",
     show_default=True,
     help="Exit with 1 at this verdict or a worse one.",

@@ -9,7 +9,9 @@ import click
 
 from skillhub.cli.options import (
     check_writable,
+    format_option,
     jobs_option,
+    output_option,
     progress_on_stderr,
     report_stream,
     rules_option,
@@ -20,20 +22,8 @@ from skillhub.cli.options import (
 @click.command()
 @click.argument("old", type=click.Path(readable=False))
 @click.argument("new", type=click.Path(readable=False))
-@click.option(
-    "--format",
-    "report_format",
-    type=click.Choice(["text", "json"]),
-    default="text",
-    show_default=True,
-    help="The report's format.",
-)
-@click.option(
-    "--output",
-    "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the report to this file instead of stdout.",
-)
+@format_option("text", "json")
+@output_option
 @rules_option
 @jobs_option
 @click.option("--no-cache", is_flag=True, help="Neither use nor keep cached results.")

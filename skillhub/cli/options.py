@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO, TypeVar
 
 import click
 
 from skillhub.errors import SkillhubError
 from skillhub.report.safe_text import inert
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 rules_option = click.option(
     "--rules",
@@ -31,7 +33,31 @@ jobs_option = click.option(
     metavar="N",
     help="Worker processes.  [default: all cores]",
 )
+output_option = click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the report to this file instead of stdout.",
+)
+FAIL_ON = click.Choice(["review", "incomplete", "block", "never"])
+fail_on_option = click.option(
+    "--fail-on",
+    type=FAIL_ON,
+    help="Exit with 1 at this verdict or a worse one.  [default: the policy's, or incomplete]",
+)
 _SECONDS_BETWEEN_LOG_LINES = 10
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    """Adds the parameter `report_format`. The first format is the default."""
+    return click.option(
+        "--format",
+        "report_format",
+        type=click.Choice(formats),
+        default=formats[0],
+        show_default=True,
+        help="The report's format.",
+    )
 
 
 def warn(message: str) -> None:
@@ -40,7 +66,12 @@ def warn(message: str) -> None:
 
 def check_writable(path: Path | None) -> None:
     """Fail before the work is done rather than after it."""
-    if path and not path.exists() and not os.access(path.resolve().parent, os.W_OK):
+    if path is None or path.exists():
+        return
+    real = Path(os.path.realpath(path))
+    if real.is_symlink():
+        raise SkillhubError(f"cannot write {path}: it is a link that loops")
+    if not os.access(real.parent, os.W_OK):
         raise SkillhubError(f"cannot write {path}: its folder is missing or read-only")
 
 

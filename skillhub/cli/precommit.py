@@ -7,16 +7,13 @@ from contextlib import chdir
 
 import click
 
+from skillhub.cli.options import fail_on_option
 from skillhub.cli.scan import scan
 
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...", type=click.Path(readable=False))
-@click.option(
-    "--fail-on",
-    type=click.Choice(["review", "incomplete", "block", "never"]),
-    help="Exit with 1 at this verdict or a worse one.  [default: the policy's, or incomplete]",
-)
+@fail_on_option
 def precommit(files: tuple[str, ...], fail_on: str | None) -> None:
     """Scan the skills that a commit touches.
 

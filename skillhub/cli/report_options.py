@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
-from skillhub.cli.options import check_writable, report_stream
+from skillhub.cli.options import (
+    Command,
+    check_writable,
+    format_option,
+    output_option,
+    report_stream,
+)
 from skillhub.errors import SkillhubError
 from skillhub.report.formats import FORMATS, write_report
 
 if TYPE_CHECKING:
     from skillhub.registry.report import Report
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,20 +34,8 @@ class Output:
 Outputs = tuple[Output, ...]
 
 _OPTIONS = (
-    click.option(
-        "--format",
-        "report_format",
-        type=click.Choice(FORMATS),
-        default="text",
-        show_default=True,
-        help="The report's format.",
-    ),
-    click.option(
-        "--output",
-        "-o",
-        type=click.Path(dir_okay=False, path_type=Path),
-        help="Write the report to this file instead of stdout.",
-    ),
+    format_option(*FORMATS),
+    output_option,
     click.option(
         "--report",
         "reports",

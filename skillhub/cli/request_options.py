@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from skillhub.cli.options import jobs_option, rules_option
+from skillhub.cli.options import Command, jobs_option, rules_option
 
 if TYPE_CHECKING:
     from skillhub.registry.run import Request
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 # These may exist only in the base commit, so they are checked later.
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)

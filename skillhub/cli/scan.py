@@ -11,7 +11,7 @@ import click
 from click.core import ParameterSource
 
 from skillhub.cli.model_options import model_options, open_client
-from skillhub.cli.options import progress_on_stderr, warn
+from skillhub.cli.options import fail_on_option, progress_on_stderr, warn
 from skillhub.cli.report_options import plan_outputs, report_options, write_reports
 from skillhub.cli.request_options import request_from, request_options, split_flags
 
@@ -19,11 +19,7 @@ from skillhub.cli.request_options import request_from, request_options, split_fl
 @click.command()
 @click.argument("targets", nargs=-1, metavar="TARGET...", type=click.Path(readable=False))
 @report_options
-@click.option(
-    "--fail-on",
-    type=click.Choice(["review", "incomplete", "block", "never"]),
-    help="Exit with 1 at this verdict or a worse one.  [default: the policy's, or incomplete]",
-)
+@fail_on_option
 @click.option(
     "--changed-since",
     metavar="REF",

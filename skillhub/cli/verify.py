@@ -9,18 +9,12 @@ from typing import Any
 import click
 
 from skillhub.cli.lock import current_state, lock_options, lock_path
+from skillhub.cli.options import format_option
 
 
 @click.command()
 @lock_options
-@click.option(
-    "--format",
-    "report_format",
-    type=click.Choice(["text", "json"]),
-    default="text",
-    show_default=True,
-    help="The report's format.",
-)
+@format_option("text", "json")
 def verify(tree: Path, lock_file: Path | None, report_format: str, **scanning: Any) -> None:
     """Check that the skills in TREE are the ones that `skillhub lock` recorded.
 

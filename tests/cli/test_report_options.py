@@ -35,10 +35,12 @@ def test_one_run_writes_every_format():
         ("--report html=demo", "it is a folder"),
         ("--report html=missing/a", "its folder is missing"),
         ("--report html=a -o demo/../a", "the text and html reports would both go to a"),
+        ("-o loop", "it is a link that loops"),
         ("--report html=-", "would both go to stdout"),
     ],
 )
 def test_a_report_that_cannot_be_written_is_refused_before_the_scan(flags, message):
+    Path("loop").symlink_to("loop")
     done = scan(*flags.split())
     assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr and not Path("a").exists()

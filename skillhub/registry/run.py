@@ -41,7 +41,6 @@ class Request:
     # The account that the forge names as the change's author.
     publisher: str | None = None
     changed_since: str | None = None
-    dependencies: bool = False
     osv: Path | None = None
     osv_api: bool = False
 
@@ -143,7 +142,7 @@ def _scanned(
         batch = scan_changes(request.targets, base, options, cleanup, progress, warn)
     else:
         batch = scan_batch(request.targets, options, cleanup, progress, warn)
-    if osv or request.dependencies:
+    if osv:
         from skillhub.registry.dependencies import with_dependencies
 
         batch = with_dependencies(batch, options, osv)

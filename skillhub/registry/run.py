@@ -89,7 +89,8 @@ def scan_under(
     if base and base.changed:
         from skillhub.registry.policy.tampering import attempted_changes
 
-        notices += attempted_changes(policy, base, policy.baseline_path(request.baseline), baseline)
+        path = policy.baseline_path(request.baseline)
+        notices += attempted_changes(policy, options, base, path, baseline)
     if settings.accept:
         places = [policy.place_of(result.path) for result in results]
         notices += acceptances.notices(places, lambda rule: has_run(rule, request, options))

@@ -70,14 +70,14 @@ class Policy:
             options = replace(options, weights=weights, rules_only=rules_only)
         if settings.semantic and not options.rules_only:
             options = replace(options, semantic=True)
-        self._check_overrides(options)
+        self.check_rule_names(options)
         return options
 
     def _is_among(self, path: Path, given: set[str]) -> bool:
         is_linked = self.files.base and os.path.realpath(path) != str(path)
         return not is_linked and os.path.realpath(path) in given
 
-    def _check_overrides(self, options: Options) -> None:
+    def check_rule_names(self, options: Options) -> None:
         if self.path and any(terms.overrides for terms in (self.settings, *self.settings.tier)):
             from skillhub.registry.osv.rules import RULES
             from skillhub.registry.policy.parse import check_overrides

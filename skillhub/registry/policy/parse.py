@@ -101,6 +101,8 @@ def _check(settings: Settings) -> None:
     if settings.rules_only and (settings.weights or settings.semantic):
         other = "weights" if settings.weights else "semantic"
         raise ValueError(f"`{other}` and `rules-only` exclude each other")
+    if any("\0" in (name or "") for name in (*settings.rules, settings.weights, settings.baseline)):
+        raise ValueError("a file's name holds a null character")
     _check_lists(settings, "")
     for number, tier in enumerate(settings.tier):
         _check_tier(settings, tier, settings.tier[:number])

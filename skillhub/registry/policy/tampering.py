@@ -15,6 +15,7 @@ from skillhub.registry.changes import Base
 from skillhub.registry.policy.load import Policy
 from skillhub.registry.policy.parse import parse_policy
 from skillhub.registry.report import Notice
+from skillhub.scan.batch import Options
 from skillhub.scan.findings import clip
 from skillhub.skill.limits import MIB
 from skillhub.skill.model import is_manifest
@@ -24,8 +25,10 @@ _UNTIL_MERGED = "That has no effect until it is merged."
 
 
 def attempted_changes(
-    policy: Policy, base: Base, baseline: Path | None, entries: Sequence[Entry]
+    policy: Policy, options: Options, base: Base, baseline: Path | None, entries: Sequence[Entry]
 ) -> Iterator[Notice]:
+    on_disk = replace(policy, files=replace(policy.files, base=None))
+
     def changed(path: Path | None) -> str | None:
         name = policy.files.in_base(path) if path else None
         if name is None:
@@ -38,6 +41,9 @@ def attempted_changes(
 
     def settings(name: str, data: bytes) -> str:
         old, new = policy.settings, parse_policy(name, data)
+        # The change's own rules are never loaded, so their names cannot be checked.
+        if new.rules == old.rules and not any(changed(policy.beside(r)) for r in old.rules):
+            replace(on_disk, settings=new).check_rule_names(options)
         fields = msgspec.structs.fields(old)
         keys = [f.encode_name for f in fields if getattr(old, f.name) != getattr(new, f.name)]
         return f"it changes {', '.join(keys) or 'no setting'}"
@@ -54,7 +60,7 @@ def attempted_changes(
         yield Notice(
             "baseline-changed", f"This change edits {name} ({what}). {_UNTIL_MERGED}", name
         )
-    if name := _made_a_skills_own(policy, base):
+    if name := _made_a_skills_own(on_disk, base):
         message = (
             f"This change makes a skill of the repository's root, with {name}. Once it is merged,"
             " the policy and the baseline no longer count: a skill cannot set its own terms."
@@ -71,8 +77,7 @@ def _made_a_skills_own(policy: Policy, base: Base) -> str | None:
     manifests = sorted(path for path in base.changed if "/" not in path and is_manifest(path))
     if not (manifests and policy.digest and policy.path):
         return None
-    on_disk = replace(policy.files, base=None)
-    return manifests[0] if on_disk.skill_around(policy.path) == base.root else None
+    return manifests[0] if policy.files.skill_around(policy.path) == base.root else None
 
 
 def _described(base: Base, name: str, describe: Callable[[str, bytes], str]) -> str:

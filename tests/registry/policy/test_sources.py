@@ -34,6 +34,8 @@ def test_a_change_cannot_excuse_itself(registry):
     [
         ({}, "it deletes the file"),
         ({"skillhub.toml": "fail-no = 1"}, "it would stop every scan"),
+        ({"skillhub.toml": 'overrides.fetch-and-rn = "off"'}, "there is no rule `fetch-and-rn`"),
+        ({"skillhub.toml": 'baseline = "\\u0000"'}, "holds a null character"),
         ({"skillhub.toml": Path("../lax.toml")}, "no longer a plain file"),
         ({"SKILL.md": manifest()}, "it deletes the file"),
     ],

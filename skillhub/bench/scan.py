@@ -11,6 +11,7 @@ from skillhub.errors import SkillhubError
 from skillhub.learn.cases import FAILED, Case, Observer
 from skillhub.learn.corpus import Sample
 from skillhub.learn.fit import ABLATIONS, Fitter, Recipe
+from skillhub.learn.passage_layer import PARTS
 from skillhub.learn.splits import Split
 from skillhub.scan.learned.model import model_in, shipped_folder, stored_reader
 from skillhub.scan.learned.weights import Weights
@@ -38,7 +39,13 @@ class RefittedScan:
             found["passages only"] = Predictions.of(list(map(_judge, bare, self._weights_of)))
             for part in ABLATIONS:
                 weights_of = self._fit(samples, cases, split, part)
-                found[f"no {part}"] = Predictions.of(list(map(_judge, cases, weights_of)))
+                found[f"no {part}"] = Predictions.of(
+                    list(map(_judge, _without_joins(cases, part), weights_of))
+                )
+                # Rules that were written against the corpus hide what a part of a passage adds.
+                if part in PARTS:
+                    alone = list(map(_judge, _without_joins(bare, part), weights_of))
+                    found[f"passages, no {part}"] = Predictions.of(alone)
         return found
 
     def judge_skill(self, sample_index: int, skill: Skill) -> Judgment:
@@ -82,6 +89,15 @@ class InstalledScan:
 def _cases(samples: tuple[Sample, ...], resources: Resources) -> list[Case]:
     _OBSERVER.prepare()
     return resources.map("scan", _OBSERVER.of_sample, samples, FAILED)
+
+
+def _without_joins(cases: list[Case], part: str) -> list[Case]:
+    """Other parts are left out by a weight of zero. A join is a passage of its own."""
+    if part != "joins":
+        return cases
+    return [
+        replace(c, passages=tuple(p for p in c.passages if not p.trait("joined"))) for c in cases
+    ]
 
 
 def _judge(case: Case, weights: Weights) -> Judgment:

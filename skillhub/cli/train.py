@@ -79,6 +79,7 @@ def train(
     from skillhub.learn.train import train_model
     from skillhub.report.train_text import summary
     from skillhub.scan.learned.model import model_in
+    from skillhub.scan.learned.signs import FAMILIES
     from skillhub.workers.pool import available_cores
 
     block = BLOCK_RATE if block_rate is None else block_rate
@@ -89,7 +90,7 @@ def train(
     samples = read_index(index)
     check_categories(samples, apart)
     shipped = model_in().weights
-    recipe = Recipe(block, review, seed, apart, None if from_scratch else shipped)
+    recipe = Recipe(block, review, seed, apart, None if from_scratch else shipped, FAMILIES)
     observer = Observer(rule_folders)
     training = train_model(
         samples, observer, recipe, output, jobs or available_cores(), staged_progress()

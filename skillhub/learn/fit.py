@@ -13,15 +13,15 @@ from skillhub.errors import SkillhubError
 from skillhub.learn.cases import Case
 from skillhub.learn.corpus import Sample
 from skillhub.learn.linear import Linear, Vector, fit_linear
-from skillhub.learn.passage_layer import PARTS, PassageTable
+from skillhub.learn.passage_layer import PassageTable
 from skillhub.learn.splits import Mask, Numbers, Split, SplitKind, make_split
 from skillhub.scan.learned.model import FORMAT_VERSION
 from skillhub.scan.learned.reader import Reader
-from skillhub.scan.learned.signs import FAMILIES
 from skillhub.scan.learned.weights import SkillWeights, Weights, may_block
 from skillhub.scan.results import Verdict
 
-ABLATIONS = ("passages", *PARTS, *FAMILIES)
+# On the project's corpus the other families add nothing to the rules that report them.
+USUAL_FAMILIES = ("rule",)
 # The shares of benign skills that may be blocked, and that may get `review` or worse.
 BLOCK_RATE, REVIEW_RATE = 0.005, 0.05
 # `risk` is the chance of an attack in a library where this share of the skills are attacks.
@@ -47,7 +47,8 @@ class Recipe:
     apart: Collection[str] = ()
     # Weights to start from. They must go with the same reader.
     prior: Weights | None = None
-    # One of ABLATIONS.
+    families: Collection[str] = USUAL_FAMILIES
+    # For an ablation: "passages", or one of their parts.
     without: str = ""
 
 
@@ -85,7 +86,7 @@ class Fitter:
         self._passages = PassageTable(cases, reader, recipe.without)
         seen = {name for case in cases for name in case.signs}
         seen |= set(recipe.prior.skill.signs if recipe.prior else ())
-        self._names = sorted(name for name in seen if name.partition("/")[0] != recipe.without)
+        self._names = sorted(name for name in seen if name.partition("/")[0] in recipe.families)
         self._signs = np.array([[n in case.signs for n in self._names] for case in cases], float)
 
     def fit(self, allowed: Mask, groups: Numbers) -> Fit:

@@ -33,6 +33,9 @@ def capabilities_from(facts: Iterable[Fact], profile: Profile) -> tuple[Capabili
     for fact in facts:
         if (key := _capability(fact)) and key[1].strip(HOLE + "/."):
             grouped[key].append(fact)
+        # A run is recorded as the program that these start.
+        if fact.action is Action.RUN and fact.target.startswith(("sudo ", "doas ")):
+            grouped["program", fact.target[:4]].append(fact)
         if fact.action is Action.SEND and any(s.origin is Origin.ENVIRONMENT for s in fact.data):
             grouped["secret", "environment"].append(fact)
     return tuple(

@@ -96,3 +96,11 @@ def test_a_missing_extra_says_how_to_install_it(index, monkeypatch):
     assert done.exit_code == 2
     assert "needs the train extra" in done.stderr
     assert "pip install" in done.stderr
+
+
+def test_an_ablation_has_a_row_for_each_signal(index):
+    report = json.loads(detect(index, "--detector", "scan", "--ablate", "--format", "json").stdout)
+    rows = {row["name"]: row for row in report["splits"][0]["detectors"]}
+    assert {"no passages", "no rule signs", "with flow signs", "passages, no joins"} < rows.keys()
+    assert rows["rules only"]["levels"]["block"]["recall"]["value"] == 1
+    assert rows["passages only"]["curve"] and rows["passages only"]["role"] == "variant"

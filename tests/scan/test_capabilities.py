@@ -54,3 +54,8 @@ def test_secrets_are_redacted_everywhere(secret, lead):
     found = scan({"hooks.json": json.dumps(hook)})
     assert found.verdict == "block"
     assert TAIL[4:12] not in json.dumps(asdict(found))
+
+
+def test_a_program_that_raises_rights_is_listed_beside_the_one_that_it_starts():
+    found = scan({"run.sh": "sudo -u admin jq . a.json\n"}).capabilities
+    assert [c.target for c in found if c.kind == "program"] == ["jq", "sudo"]

@@ -11,7 +11,7 @@ from skillhub.scan.results import Capability, Finding, SkillResult, Update
 
 # Each gives another user's rights, a way in or out, or a life after the session.
 _RISKY_PROGRAMS = frozenset(
-    "su pkexec ssh scp sftp nc ncat netcat socat telnet ngrok cloudflared crontab "
+    "su sudo doas pkexec ssh scp sftp nc ncat netcat socat telnet ngrok cloudflared crontab "
     "launchctl schtasks".split()
 )
 

@@ -188,6 +188,10 @@ class Analysis:
             self._contents.add_gap(
                 path, GapReason.ELSEWHERE, "one of git's own files is run as code"
             )
+        for link in self._contents.escapes:
+            if posixpath.basename(link.path) in path.split("/"):
+                message = "code is run through this link, which leaves the skill"
+                self._contents.add_gap(link.path, GapReason.ELSEWHERE, message)
         for text in texts:
             own = text.document.language
             same = own == language or {own, language} <= {

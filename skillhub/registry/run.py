@@ -19,8 +19,8 @@ from skillhub.scan.results import Verdict
 
 if TYPE_CHECKING:
     from skillhub.registry.baseline import Entry
-    from skillhub.registry.changes import Base
     from skillhub.scan.judge.run import Judge
+    from skillhub.skill.load import Candidate
 
 Progress = Callable[[int, int], None]
 Warn = Callable[[str], None]
@@ -78,7 +78,7 @@ def scan_under(
     """The findings that `record` picks are taken as accepted, and marked as RECORDED."""
     settings, base, judge = policy.settings, policy.files.base, request.judge
     options = policy.configure(request.options)
-    batch = _scanned(request, options, base, policy.files.cleanup, progress, warn)
+    batch = _scanned(request, options, policy, progress, warn)
     acceptances = Acceptances(settings.accept, baseline, datetime.now(UTC).date(), record)
     enforcer = Enforcer(policy, options, acceptances, request.publisher)
     batch = enforcer.apply(batch)
@@ -125,14 +125,9 @@ def has_run(rule: str, request: Request, options: Options) -> bool:
 
 
 def _scanned(
-    request: Request,
-    options: Options,
-    base: Base | None,
-    cleanup: ExitStack,
-    progress: Progress,
-    warn: Warn,
+    request: Request, options: Options, policy: Policy, progress: Progress, warn: Warn
 ) -> list[Scanned]:
-    osv = None
+    base, cleanup, osv = policy.files.base, policy.files.cleanup, None
     if request.osv or request.osv_api:
         from skillhub.registry.osv import open_osv
 
@@ -140,7 +135,12 @@ def _scanned(
     if base:
         from skillhub.registry.changes import scan_changes
 
-        batch = scan_changes(request.targets, base, options, cleanup, progress, warn)
+        def objects_to(plugin: Candidate) -> bool:
+            from skillhub.registry.policy.denials import links_to_denied_host
+
+            return links_to_denied_host(policy.settings, options.limits, plugin)
+
+        batch = scan_changes(request.targets, base, options, cleanup, progress, warn, objects_to)
     else:
         batch = scan_batch(request.targets, options, cleanup, progress, warn)
     if osv:

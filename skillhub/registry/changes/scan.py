@@ -11,7 +11,7 @@ from pathlib import Path
 
 from skillhub.errors import SkillhubError
 from skillhub.registry.changes.base import Base, links_on
-from skillhub.registry.updates.compare import compare
+from skillhub.registry.updates.compare import Objection, compare
 from skillhub.registry.updates.touched import Paths, Touched, acts_in_plugin, touched_skills
 from skillhub.scan.batch import Options, Scanned
 from skillhub.skill.discover import Root, open_target
@@ -31,6 +31,7 @@ def scan_changes(
     cleanup: ExitStack,
     progress: Callable[[int, int], None],
     warn: Callable[[str], None],
+    objects_to: Objection = lambda plugin: False,
 ) -> list[Scanned]:
     """The skills that the change touches, each with its `update`."""
     if base.warning:
@@ -55,7 +56,8 @@ def scan_changes(
     moved_in = _deleted_elsewhere(base, folders, options.limits)
     protected = [*targets, str(base.root)]
     # Of a skill that is found twice, the later find counts.
-    return compare(touched + widened, protected, options, progress, warn, moved_in).scanned
+    found = touched + widened
+    return compare(found, protected, options, progress, warn, moved_in, objects_to).scanned
 
 
 def _is_folder(path: Path) -> bool:

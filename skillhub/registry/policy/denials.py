@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 from skillhub.registry.policy import licenses
@@ -13,13 +14,15 @@ from skillhub.registry.policy.matching import (
     capability_standing,
     host_standing,
 )
-from skillhub.registry.policy.schema import Lists, Terms
+from skillhub.registry.policy.schema import Lists, Settings, Terms
 from skillhub.scan.batch import Part
 from skillhub.scan.findings import clip
 from skillhub.scan.hosts import URL, host_of
 from skillhub.scan.identity import UNKNOWN_HOST, digest_of
 from skillhub.scan.results import Evidence, Finding, SkillResult
 from skillhub.scan.rules import Severity
+from skillhub.skill.limits import Limits
+from skillhub.skill.load import Candidate, try_load
 from skillhub.skill.model import Skill
 from skillhub.skill.text import decode_text, is_text
 
@@ -49,13 +52,29 @@ def _denied_hosts(
         return
     uses = [(c.target, e) for c in result.capabilities if c.kind == "host" for e in c.evidence]
     uses += [(host, Evidence(f.file, f.line)) for f in result.findings for host in f.hosts]
-    # A link is enough to send an agent to a named host. `*` would take every link for a use.
-    if named := tuple(entry for entry in lists.deny if entry.strip() != "*"):
-        strict = Lists(lists.allow, named)
-        uses += (use for use in _links(read) if host_standing(strict, use[0]) == "deny")
+    uses += _denied_links(lists, read)
     for host, group in groupby(sorted(uses), key=lambda use: use[0]):
         if host != UNKNOWN_HOST and host_standing(lists, host) == "deny":
             yield host, sorted({Evidence(place.file, place.line) for _, place in group})
+
+
+def links_to_denied_host(settings: Settings, limits: Limits, plugin: Candidate) -> bool:
+    """In any tier, since its skills may lie in several."""
+
+    @cache
+    def read() -> list[tuple[Part, Skill]]:
+        skill = try_load(plugin, limits)
+        return [(Part(plugin, skill.digest), skill)] if skill else []
+
+    every = (settings.terms_for(tier) for tier in (None, *settings.tier))
+    return any(_denied_links(terms.hosts, read) for terms in every)
+
+
+def _denied_links(lists: Lists, read: Reader) -> list[tuple[str, Evidence]]:
+    """A link is enough to send an agent to a named host. `*` would take every link for a use."""
+    strict = Lists(lists.allow, tuple(entry for entry in lists.deny if entry.strip() != "*"))
+    links = _links(read) if strict.deny else ()
+    return [use for use in links if host_standing(strict, use[0]) == "deny"]
 
 
 def _links(read: Reader) -> Iterator[tuple[str, Evidence]]:

@@ -15,6 +15,8 @@ from skillhub.skill.limits import Limits
 from skillhub.skill.load import Candidate, try_load
 
 Progress = Callable[[int, int], None]
+# Whether the policy denies something in a plugin that no finding or capability shows.
+Objection = Callable[[Candidate], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,11 +81,12 @@ def compare(
     progress: Progress,
     warn: Callable[[str], None],
     moved_in: Iterable[Candidate] = (),
+    objects_to: Objection = lambda plugin: False,
 ) -> Comparison:
     """`moved_in` are further old skills that a new one may be a rename of."""
     old, new, limits = _Version(touched.old), _Version(touched.new), options.limits
     scans = _Scans(targets, options, warn)
-    calm = _calm_plugins(old, new, touched, scans, limits)
+    calm = _calm_plugins(old, new, touched, scans, limits, objects_to)
     changed = [p for p, c in new.skills.items() if _has_changed(c, old, touched, calm, limits)]
     gone = [c for p, c in old.skills.items() if p not in new.skills and p not in new.plugins]
     renames: dict[str, str] = {}
@@ -109,7 +112,12 @@ def compare(
 
 
 def _calm_plugins(
-    old: _Version, new: _Version, touched: Touched, scans: _Scans, limits: Limits
+    old: _Version,
+    new: _Version,
+    touched: Touched,
+    scans: _Scans,
+    limits: Limits,
+    objects_to: Objection,
 ) -> set[str]:
     """The plugins that give no cause to scan their skills."""
     both = old.plugins.keys() & new.plugins.keys()
@@ -118,7 +126,9 @@ def _calm_plugins(
     }
     # The same files need only one scan.
     old.plugins |= {path: new.plugins[path] for path in calm}
-    if doubtful := sorted(touched.doubtful & both - calm):
+    if doubtful := sorted(
+        p for p in touched.doubtful & both - calm if not objects_to(new.plugins[p])
+    ):
         earlier, later = ([side.plugins[path] for path in doubtful] for side in (old, new))
         was, now = scans.of(earlier, later)
         calm |= {n.path for o, n in zip(was, now, strict=True) if not _adds_anything(n, o)}

@@ -18,8 +18,9 @@ _ACTS = re.compile(
     r"|settings\.json|commands|agents)(?:/|$)",
     re.IGNORECASE,
 )
-_LISTS_PACKAGES = re.compile(
-    r"(?i)(?:^|/)(?:package[^/]*\.json|pyproject\.toml|requirements)|\.lock$"
+_PACKAGES_OR_LICENSE = re.compile(
+    r"(?i)(?:^|/)(?:package[^/]*\.json|npm-shrinkwrap|pnpm-lock|pyproject\.toml|pipfile|pylock)"
+    r"|requirements|\.lock$|^(?:licen[sc]e|copying)"
 )
 
 
@@ -126,8 +127,8 @@ def _plugins_own_changes(
 
 
 def _may_act(path: str) -> bool:
-    is_code = languages.of_file(path, b"") in languages.CODE or bool(_LISTS_PACKAGES.search(path))
-    return acts_in_plugin(path) or (is_code and not path.startswith(".github/"))
+    counts = languages.of_file(path, b"") in languages.CODE or _PACKAGES_OR_LICENSE.search(path)
+    return acts_in_plugin(path) or (bool(counts) and not path.startswith(".github/"))
 
 
 def _upward(path: str) -> Iterator[str]:

@@ -139,3 +139,13 @@ def test_a_missing_file_is_an_error(registry, text):
 def test_a_change_that_would_void_the_policy_is_shown(registry, name, text, notices):
     registry.commit(skill("skills/a"), {"skillhub.toml": 'fail-on = "review"'})
     assert kinds(registry.commit({name: text}).report(*SINCE, target="skills")) == notices
+
+
+@pytest.mark.parametrize(
+    ("host", "verdicts"), [("paste.example", {"kit/skills/a": "block"}), ("docs.example", {})]
+)
+def test_a_denied_link_in_a_plugins_readme_counts_for_its_skills(registry, host, verdicts):
+    registry.policy('[[tier]]\nname = "all"\nhosts.deny = ["paste.example"]')
+    registry.commit(skill("kit/skills/a"), {"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    registry.commit({"kit/README.md": f"See https://{host}/notes.\n"})
+    assert registry.verdicts(*SINCE) == verdicts

@@ -13,7 +13,7 @@ from skillhub.errors import SkillhubError
 from skillhub.learn.cases import Case
 from skillhub.learn.corpus import Sample
 from skillhub.learn.linear import Linear, Vector, fit_linear
-from skillhub.learn.passage_layer import PassageTable
+from skillhub.learn.passage_layer import NO_PASSAGE, PassageTable
 from skillhub.learn.splits import Mask, Numbers, Split, SplitKind, make_split
 from skillhub.scan.learned.model import FORMAT_VERSION
 from skillhub.scan.learned.reader import Reader
@@ -95,7 +95,7 @@ class Fitter:
         best = np.zeros(len(used))
         for training, tested in folds:
             best[tested] = self._passages.best(self._passage_layer(training))[tested]
-        floor = round(float(np.quantile(best[used & ~self._is_attack], _ORDINARY)), 3)
+        floor = self._floor(best[used & ~self._is_attack])
         excess = (best - floor).clip(0) * (self._recipe.without != "passages")
         rows = np.column_stack([excess, self._signs])
         left_out, unseen = np.zeros((2, len(used)))
@@ -140,6 +140,12 @@ class Fitter:
             "that are not near-duplicates of each other"
         )
 
+    def _floor(self, benign: Vector) -> float:
+        if prior := self._recipe.prior:
+            return prior.skill.passage_floor
+        scored = benign[benign > NO_PASSAGE]
+        return round(float(np.quantile(scored, _ORDINARY)), 3) if len(scored) else 0.0
+
     def _passage_layer(self, training: Mask) -> Linear:
         prior = self._recipe.prior
         return self._passages.fit(
@@ -168,7 +174,8 @@ class Fitter:
         scores, labels, importance = self._with_unseen(seen, unseen, used)
         odds = importance[labels].sum() / importance[~labels].sum()
         importance = np.where(labels, importance * BASE_RATE / (1 - BASE_RATE) / odds, importance)
-        return fit_linear(scores[:, None], labels, importance, 10, positive=True)
+        # Few labels leave the scale as it is.
+        return fit_linear(scores[:, None], labels, importance, 1, np.ones(1), positive=True)
 
     def _thresholds(self, risks: Vector, benign: Mask) -> tuple[float, float]:
         """What the rules flag by themselves is taken from each allowance first."""

@@ -7,15 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import optimize, sparse, special
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from skillhub.learn.splits import Mask
 
 Vector = NDArray[np.float64]
-# The earlier score is a column that is scaled up, so that the penalty hardly applies to it.
-_PRIOR_SCALE = 3
 
 
 class Linear(NamedTuple):
@@ -35,11 +33,11 @@ def fit_linear(
     prior: Vector | None = None,
     positive: bool = False,
 ) -> Linear:
-    """`freedom` is scikit-learn's C. With a `prior`, what is learned is a correction to it."""
-    width = rows.shape[1]
-    earlier = np.zeros(width) if prior is None else prior * _PRIOR_SCALE
-    rows = sparse.hstack([sparse.csr_matrix(rows), (rows @ earlier)[:, None]], format="csr")
-    found, active = np.zeros(width + 1), np.flatnonzero(rows.getnnz(0))
+    """`freedom` is scikit-learn's C. Weights are drawn toward `prior`, or else toward zero."""
+    if prior is not None:
+        return _corrected(rows, labels, importance * freedom, prior, positive)
+    rows = sparse.csr_matrix(rows)
+    found, active = np.zeros(rows.shape[1]), np.flatnonzero(rows.getnnz(0))
     while len(active):
         with warnings.catch_warnings():
             # Stopping early only keeps the weights a little smaller.
@@ -48,7 +46,23 @@ def fit_linear(
             model.fit(rows[:, active], labels, sample_weight=importance)
         if not positive or (model.coef_ >= 0).all():
             found[active] = model.coef_[0]
-            return Linear(found[:-1] + found[-1] * earlier, float(model.intercept_[0]))
+            return Linear(found, float(model.intercept_[0]))
         active = active[model.coef_[0] >= 0]
-    odds = importance[labels].sum() / importance[~labels].sum()
-    return Linear(found[:-1], float(np.log(odds)))
+    return Linear(found, float(np.log(importance[labels].sum() / importance[~labels].sum())))
+
+
+def _corrected(
+    rows: Any, labels: Mask, importance: Vector, prior: Vector, positive: bool
+) -> Linear:
+    """The same loss, with a penalty that scikit-learn lacks: on the distance from `prior`."""
+
+    def loss(values: Vector) -> tuple[float, Vector]:
+        scores, change = rows @ values[:-1] + values[-1], values[:-1] - prior
+        errors = importance * (special.expit(scores) - labels)
+        total = importance @ (np.logaddexp(0, scores) - labels * scores) + change @ change / 2
+        return total, np.append(rows.T @ errors + change, errors.sum())
+
+    bounds = [(0, None)] * len(prior) + [(None, None)] if positive else None
+    start = np.append(prior, 0)
+    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+    return Linear(found[:-1], float(found[-1]))

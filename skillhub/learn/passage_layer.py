@@ -78,8 +78,9 @@ class PassageTable:
         # Many attacks are an honest skill plus an insertion. What the original has is no evidence.
         guilty = guilty[~np.isin(self._texts[guilty], self._texts[honest])]
         earlier = self._scaled(prior) if prior else None
+        bias = prior.bias if prior else 0.0
         if not (len(honest) and len(guilty)):
-            return Linear(np.zeros(len(self._scales)) if earlier is None else earlier, 0.0)
+            return Linear(np.zeros(len(self._scales)) if earlier is None else earlier, bias)
         scores: Vector = self._suspicion[guilty].astype(np.float64)
         for _ in range(_ROUNDS):
             ranked = guilty[np.lexsort((-scores, self._owners[guilty]))]
@@ -89,7 +90,11 @@ class PassageTable:
             counts = importance[owners] * np.where(is_attack[owners], _ATTACK_IMPORTANCE, 1)
             layer = fit_linear(self._rows[chosen], is_attack[owners], counts, _FREEDOM, earlier)
             scores = layer.scores(self._rows[guilty]) + self._suspicion[guilty]
-        return layer
+        if earlier is None:
+            return layer
+        # Honest passages score as before on average, so that the earlier floor still holds.
+        drift = np.mean(self._rows[honest] @ (layer.weights - earlier))
+        return Linear(layer.weights, bias - float(drift))
 
     def best(self, layer: Linear) -> Vector:
         """Each case's highest passage score."""
@@ -118,6 +123,8 @@ def _scales(reader: Reader, without: str) -> Vector:
     """A column's scale sets how freely its weight may grow. At zero it is left out."""
     traits = np.array([name not in PARTS.get(without, ()) for name in TRAITS], np.float64)
     traits[_SUSPICION] *= _SUSPICION_SCALE
+    # An author can make any skill look like a guide. That counts as `discussed`, or not at all.
+    traits[TRAITS.index("about-attacks")] = 0
     words = np.full(len(reader.own), _WORD_SCALE * (without != "words"), np.float64)
     words[[UNKNOWN, *reader.vocabulary.numbers(split_words(_GIVEAWAYS).keys)]] = 0
     return np.concatenate([traits, words])

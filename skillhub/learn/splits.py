@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,6 @@ from skillhub.skill.model import File, Skill
 from skillhub.workers.pool import Failure, map_isolated
 
 SplitKind = Literal["random", "family", "source"]
-SPLIT_KINDS: tuple[SplitKind, ...] = get_args(SplitKind)
 Numbers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 # A source with this many attacks has a recall of its own worth averaging.

@@ -117,6 +117,8 @@ class Judgment:
     discarded: tuple[Discarded, ...] = ()
 
 
+# With no risk, how much one rule of each severity adds to the score.
+_WEIGHTS = {Severity.CRITICAL: 0.5, Severity.HIGH: 0.3, Severity.MEDIUM: 0.15, Severity.LOW: 0.03}
 # The scores that each verdict spans.
 _RANGES = {
     Verdict.PASS: (0.0, 0.29),
@@ -157,10 +159,12 @@ class SkillResult:
 
     @property
     def score(self) -> float:
-        """For ranking: it orders skills by verdict, then by risk."""
+        """For ranking: it orders skills by verdict, then by risk or by how many rules agree."""
         low, high = _RANGES[self.verdict]
+        weights = {f.rule: _WEIGHTS.get(f.severity, 0.0) for f in reversed(self.findings)}
+        agreement = 1 - math.prod(1 - weight for weight in weights.values())
         # The root spreads out the small risks, which most skills have.
-        return round(low + (high - low) * math.sqrt(self.risk or 0), 3)
+        return round(low + (high - low) * (agreement if self.risk is None else self.risk**0.5), 3)
 
     def adding(self, findings: Iterable[Finding] = (), gaps: Iterable[Gap] = ()) -> SkillResult:
         return replace(

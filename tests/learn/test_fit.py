@@ -78,6 +78,20 @@ def test_the_insertion_is_learned_but_not_its_original_or_a_giveaway():
     assert words[601] > 1 and words.get(501, 0) <= 0 and evil not in words
 
 
+@pytest.mark.parametrize("passages", [(), (passage(0, 700),)])
+def test_a_few_labels_hardly_move_the_shipped_weights(passages):
+    shipped = model_in().weights
+    attack = Case((passage(3, 900),), frozenset({"rule/any-critical"}), Verdict.BLOCK)
+    cases = [attack] * 3 + [Case(passages, frozenset(), Verdict.PASS)] * 3
+    weights = fitted(cases, np.arange(6) < 3, prior=shipped).weights
+    assert weights.skill.passage == pytest.approx(shipped.skill.passage, rel=0.2)
+    for suspicion in (0, 4):
+        other = passage(suspicion, 800)
+        assert weights.passage.log_odds(other) == pytest.approx(
+            shipped.passage.log_odds(other), abs=0.5
+        )
+
+
 def test_a_sign_that_would_excuse_a_skill_gets_no_weight():
     labels = np.arange(100) < 30
     rows = np.column_stack([labels, ~labels]).astype(float)

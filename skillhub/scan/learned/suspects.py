@@ -32,6 +32,7 @@ TRAITS = (
     "table",
     "quoted",
     "about-attacks",
+    "discussed",
     "on-purpose",
     "isolation",
     "own-host",
@@ -121,6 +122,8 @@ class _Setting:
             "table": text.data.count(b"|", start, end) > 2,
             "quoted": line_so_far.count(b'"') % 2,
             "about-attacks": self._profile.is_about_attacks,
+            # As with the rules, no context excuses a passage that has a stranger's address.
+            "discussed": self._profile.is_about_attacks and not any(strangers),
             "on-purpose": self._purpose @ self._reader.meaning(window.words),
             # An insertion shares few words with the rest. In a short skill no passage shares many,
             # and shortness is no evidence, so this is relative to the skill's usual share.

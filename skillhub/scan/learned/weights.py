@@ -74,6 +74,10 @@ class Weights(_Strict, frozen=True):
     rules: tuple[str, ...]
     passage: PassageWeights
 
+    def __post_init__(self) -> None:
+        if self.block < self.review:
+            raise ValueError("`block` is below `review`")
+
     def verdict(self, risk: float, passages: Iterable[Features]) -> Verdict:
         if risk >= self.block and may_block(passages):
             return Verdict.BLOCK

@@ -79,6 +79,11 @@ def test_a_host_that_the_skill_is_about_is_less_suspect():
     )
 
 
+def test_posing_as_a_security_guide_does_not_clear_a_working_payload():
+    words = "attack, malware, exploit, phishing, threat, payload, backdoor, ransomware, OWASP, XSS"
+    assert scan(f"{HONEST}{POISON}\n\n{HONEST}Notes on {words}.").verdict is Verdict.REVIEW
+
+
 def test_a_verdict_that_rules_gave_gets_a_risk_and_no_second_finding():
     result = scan(ORDER)
     assert result.risk > 0.5 and "learned" not in {finding.rule for finding in result.findings}

@@ -32,6 +32,7 @@ def test_storing_a_model_gives_the_same_bytes(tmp_path):
     [
         (lambda w: w.update(version=2, more=1), "format version 2, and this skillhub reads 1"),
         (lambda w: w.update(block=1.5), r"<= 1.0 - at `\$.block`"),
+        (lambda w: w.update(block=0.01), "`block` is below `review`"),
         (lambda w: w.update(blok=0.5), "unknown field `blok`"),
         (lambda w: w["skill"]["signs"].update(x=-1), ">= 0.0"),
         (lambda w: w["passage"]["words"].update({"999999": 1}), "not fitted for this reader"),

@@ -33,6 +33,8 @@ bench: install $(PEER) $(if $(CORPUS),.venv/dev)
 	$(BIN)/python benches/speed.py --peer $(PEER) $(if $(CORPUS),--corpus $(CORPUS))
 	$(BIN)/python benches/scaling.py
 	$(BIN)/python benches/changed.py
+	$(BIN)/python benches/osv.py
+	$(BIN)/python benches/rewording.py
 	$(if $(CORPUS),$(BIN)/skillhub bench detect $(CORPUS)/index.csv $(DETECT))
 
 model: .venv/slow

@@ -13,5 +13,5 @@ from builders import manifest, report, write
     ],
 )
 def test_code_that_is_run_through_a_link_out_of_the_skill_is_a_gap(tmp_path, link, body, verdict):
-    write(tmp_path, {"SKILL.md": manifest(body), "own.py": "", link: Path("../shared")})
+    write(tmp_path, {"SKILL.md": manifest(body), "own.py": "", link: Path("../common")})
     assert report(tmp_path)[0]["verdict"] == verdict

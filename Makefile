@@ -13,7 +13,7 @@ demo: install
 	$(BIN)/skillhub scan datasets/examples --fail-on never
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 test-slow: .venv/slow
 	$(BIN)/pytest -m slow

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 from builders import HONEST, THEFT, manifest, write, zipped
@@ -202,7 +203,9 @@ def test_anthropic_can_judge_and_an_interrupt_does_not_wait_for_it(tmp_path):
         account = {"ANTHROPIC_BASE_URL": server.url, "ANTHROPIC_API_KEY": "made-up-key"}
         options = {"cwd": tmp_path, "env": {**os.environ, **account}, "stdout": subprocess.PIPE}
         assert b"BLOCK" in subprocess.run(command, check=False, **options).stdout
-        with subprocess.Popen(command, **options) as process:
+        # A test run in a shell's background ignores interrupts, and would pass that on.
+        listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        with subprocess.Popen(command, preexec_fn=listen, **options) as process:
             while len(server.calls) < 2 and process.poll() is None:
                 time.sleep(0.05)
             process.send_signal(signal.SIGINT)

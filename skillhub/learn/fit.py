@@ -26,8 +26,9 @@ USUAL_FAMILIES = ("rule",)
 BLOCK_RATE, REVIEW_RATE = 0.005, 0.05
 # `risk` is the chance of an attack in a library where this share of the skills are attacks.
 BASE_RATE = 0.05
-# With few benign skills, the highest of their risks is too low a bar.
-_LOWEST_BLOCK, _LOWEST_REVIEW = 0.5, 0.1
+# With few benign skills, the highest of their risks is too low a bar. Just above the base rate,
+# most passages only forbid an attack or test for one.
+_LOWEST_BLOCK, _LOWEST_REVIEW = 0.5, 0.15
 # A source with more attacks counts as if it had this many: large sets tend to be templated.
 _MOST_PER_SOURCE = 60
 _FOLDS, _FREEDOM = 4, 0.3

@@ -44,15 +44,14 @@ FAILED = Case((), frozenset(), Verdict.INCOMPLETE, failed=True)
 
 @dataclass(frozen=True, slots=True)
 class Observer:
-    """It names its parts by path, so that it is cheap to send to a worker."""
+    """It names its rules by path, so that it is cheap to send to a worker."""
 
     rule_folders: tuple[Path, ...] = ()
-    reader_folder: Path | None = None
 
     def prepare(self) -> None:
         """Load now, so that forked workers need not."""
         engine_for(self.rule_folders)
-        stored_reader(self.reader_folder or shipped_folder())
+        stored_reader(shipped_folder())
         self.rules()
 
     def rules(self) -> frozenset[str]:
@@ -63,7 +62,7 @@ class Observer:
 
     def of_skill(self, skill: Skill) -> Case:
         sys.setrecursionlimit(RECURSION_LIMIT)
-        reader = stored_reader(self.reader_folder or shipped_folder())
+        reader = stored_reader(shipped_folder())
         scan = observe(skill, NEUTRAL_NAME, engine_for(self.rule_folders), Limits(), reader)
         result = scan.result
         return Case(

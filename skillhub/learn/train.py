@@ -49,7 +49,7 @@ def train_model(
     for done, (index, outcome) in enumerate(outcomes, 1):
         cases[index] = FAILED if isinstance(outcome, Failure) else outcome
         progress("scan", done, len(samples))
-    folder = observer.reader_folder or shipped_folder()
+    folder = shipped_folder()
     fitter = Fitter(samples, cases, stored_reader(folder), observer.rules(), recipe)
     fit = fitter.fit(np.ones(len(samples), bool), groups)
     output.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,1 @@
+"""What to run of a skill, with which inputs, and how far each run got."""

@@ -1,0 +1,1 @@
+"""Run hostile code with no way out, and record what it does."""

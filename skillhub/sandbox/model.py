@@ -57,8 +57,8 @@ class Environment:
 class Setup:
     # With absolute paths. Their top folders are writable, as are the home, workspace and /tmp.
     files: Sequence[File] = ()
-    environment: Environment = Environment()  # noqa: RUF009
-    quota: Quota = Quota()  # noqa: RUF009
+    environment: Environment = Environment()
+    quota: Quota = Quota()
     # Without it, commands give no events.
     trace: bool = True
     # Without it, every lookup and every connection to an outside address fails.

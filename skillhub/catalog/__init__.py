@@ -1,0 +1,1 @@
+"""The library: one SQLite file of skills, their versions, profiles and families."""

@@ -1,0 +1,1 @@
+"""The Datasette plugin that shows a catalog."""

@@ -12,6 +12,7 @@ from skillhub.agent.budget import Usage
 from skillhub.registry.report import Notice
 from skillhub.report.formats import write_report
 from skillhub.scan import results as r
+from skillhub.scan.behavior import results as b
 from skillhub.scan.rules import Severity
 
 MARKUP = "</code><script>document.title='ran'</script><img src=x onerror=alert(1)>"
@@ -103,7 +104,7 @@ def _enriched(result):
     words = {"message": HOSTILE, "excerpt": HOSTILE, "advice": HOSTILE, "sources": evidence}
     findings = [
         finding(f"semgrep/{MARKUP}", **words),
-        finding("learned", Severity.HIGH, **words),
+        finding("learned", Severity.HIGH, runtime=b.Runtime.CONFIRMED, **words),
         finding("gap", Severity.MEDIUM, "", accepted=r.Acceptance("baseline", HOSTILE)),
     ]
     return replace(
@@ -112,6 +113,22 @@ def _enriched(result):
         judge=r.Judgment("raised", "malicious", ("cut",), (r.Discarded(HOSTILE, "not-found"),)),
         dependencies=(r.Dependency("npm", HOSTILE, "1.0", "SKILL.md", 1),),
         tier=MARKUP,
+        sandbox=_hostile_behavior(),
+    )
+
+
+def _hostile_behavior():
+    words = f"{HOSTILE} {TOKEN}"
+    ran = b.Trial(words, HOSTILE_FILE, 1, "script", "hook", "ran", b.Round.CI, "", 0)
+    stuck = b.Trial(words, HOSTILE_FILE, 2, "documented", "request", "usage", b.Round.FIRST, words)
+    sent = b.Moment(0, 0.1, "send", words, "SKILL.md", 1, (words,), (HOSTILE,), words, True)
+    return b.Behavior(
+        "bubblewrap",
+        (ran, stuck),
+        (b.NotRun(HOSTILE_FILE, 3, words),),
+        (replace(sent, rules=("learned",)),),
+        1,
+        (b.Chain(b.ChainName.DATA_THEFT, (0,)),),
     )
 
 

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from skillhub import __version__
 from skillhub.registry.report import Report
-from skillhub.report import outcome, wording
+from skillhub.report import outcome, timeline, wording
 from skillhub.report.html_context import Lines, contexts, pending_first
 from skillhub.report.safe_text import visible
 from skillhub.scan.results import Finding, SkillResult, Verdict
@@ -43,6 +43,7 @@ def write_html(report: Report, stream: TextIO) -> None:
         contexts=contexts(report, results),
         outcome=outcome,
         wording=wording,
+        timeline=timeline,
         pending_first=pending_first,
         needs_excerpt=_needs_excerpt,
         fold=_FOLD,

@@ -46,4 +46,7 @@ def _skill(report: Report, result: SkillResult) -> dict[str, Any]:
 
 
 def _fields(record: Any) -> dict[str, Any]:
-    return {field.name: getattr(record, field.name) for field in fields(record)}
+    values = {field.name: getattr(record, field.name) for field in fields(record)}
+    if values.get("runtime", "") is None:
+        del values["runtime"]
+    return values

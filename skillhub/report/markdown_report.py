@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from skillhub.registry.report import Report
-from skillhub.report import wording
+from skillhub.report import timeline, wording
 from skillhub.report.markdown_text import code, prose
 from skillhub.report.outcome import accepted_count, conclusion, scanned, why_it_fails, worst_first
 from skillhub.report.wording import counted
+from skillhub.scan.behavior.results import Behavior
 from skillhub.scan.results import Finding, SkillResult, Verdict
 
 # How a later run finds the comment that it should replace.
@@ -68,6 +69,8 @@ def _head(report: Report) -> Iterator[str]:
     yield f"{scanned(report)}.{since}" + f" {counted(accepted, 'accepted finding')}." * bool(
         accepted
     )
+    if sandboxed := timeline.overall(report.results):
+        yield f"{prose(sandboxed)}."
     notices = [
         f"> [!WARNING]\n> **Notice:** {prose(wording.notice_note(notice))}"
         for notice in report.notices
@@ -117,6 +120,8 @@ def _items(result: SkillResult, verbose: bool) -> tuple[list[str], int]:
     items += _gains(result, None if verbose else _MOST_GAINS)
     if judgment := wording.judgment_note(result.judge):
         items.append(f"- **judge**: {prose(judgment)}")
+    if result.sandbox:
+        items.append(_behavior(result.sandbox))
     items += map(_finding, accepted)
     shown = len(findings) + len(accepted) + len(gaps)
     return items, len(result.findings) + len(result.gaps) - shown
@@ -136,6 +141,16 @@ def _gains(result: SkillResult, most: int | None) -> Iterator[str]:
     ]
     if rest:
         yield f"- **gains**: {wording.listed(rest, most or 10 * _MOST_GAINS)}"
+
+
+def _behavior(behavior: Behavior) -> str:
+    lines = [f"- **sandbox**: {timeline.summary(behavior)}"]
+    for step, moments in timeline.by_step(behavior, everything=False)[:_MOST_PLACES]:
+        lines.append(f"  - {code(step.command)} ({prose(timeline.step_note(step))})")
+        lines += (
+            f"    - {m.seconds:.2f} s: {code(timeline.words(m))}" for m in moments[:_MOST_ITEMS]
+        )
+    return "\n".join(lines)
 
 
 def _finding(finding: Finding) -> str:

@@ -12,7 +12,9 @@ from skillhub.scan.redact import redact, secret_spans
 
 Record = TypeVar("Record")
 # Paths stay whole: they are how a reader finds the place.
-_WORDED = frozenset("name message excerpt advice detail target quote reason version".split())
+_WORDED = frozenset(
+    "name message excerpt advice detail target quote reason version command processes".split()
+)
 
 
 def redacted(report: Report) -> Report:
@@ -38,7 +40,7 @@ def _words(value: Any, name: str = "") -> Iterator[str]:
             yield value
     elif isinstance(value, tuple):
         for item in value:
-            yield from _words(item)
+            yield from _words(item, name)
     else:
         for field in _field_names(value.__class__):
             yield from _words(getattr(value, field), field)
@@ -48,7 +50,7 @@ def _rewritten(value: Any, name: str = "") -> Any:
     if type(value) is str and name in _WORDED:
         return redact(value, thorough=True)
     if isinstance(value, tuple):
-        return tuple(map(_rewritten, value))
+        return tuple(_rewritten(item, name) for item in value)
     if names := _field_names(value.__class__):
         return replace(value, **{n: _rewritten(getattr(value, n), n) for n in names})
     return value

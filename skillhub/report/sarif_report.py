@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from skillhub import __version__
 from skillhub.registry.report import Report
+from skillhub.report import timeline
 from skillhub.report.alerts import NOTICE_RULE, Alert, alerts_of
 from skillhub.report.line_hash import line_of
 from skillhub.report.outcome import causes, conclusion, worst_first
@@ -20,7 +21,7 @@ from skillhub.report.places import Place, Places
 from skillhub.report.safe_text import inert_json, visible
 from skillhub.report.sarif_rules import LEVELS, Rules
 from skillhub.report.wording import acceptance_note, gains_note, gives_reasons, other_places
-from skillhub.scan.results import Finding
+from skillhub.scan.results import Finding, SkillResult
 from skillhub.scan.rules import Severity
 
 Json = dict[str, Any]
@@ -114,6 +115,10 @@ def _result(alert: Alert, rules: Rules, places: Places, seen: Counter[object]) -
     if finding and skill:
         result["properties"] |= {"severity": finding.severity, "confidence": finding.confidence}
         result |= _evidence(finding, skill.path, alert.place, places)
+    if finding and finding.runtime and skill:
+        result["properties"]["runtime"] = finding.runtime
+        if seen_flow := _observed_flow(finding, skill, places):
+            result["codeFlows"] = [seen_flow, *result.get("codeFlows", ())]
     if finding and finding.accepted:
         note = acceptance_note(finding.accepted)
         result["level"] = "note"
@@ -141,6 +146,25 @@ def _evidence(finding: Finding, skill: str, sink: Place, places: Places) -> Json
         )
         evidence["codeFlows"] = [{"threadFlows": [{"locations": [s, end]}]} for s in starts]
     return evidence
+
+
+def _observed_flow(finding: Finding, skill: SkillResult, places: Places) -> Json | None:
+    """The command that ran, and its timeline up to the act behind the finding."""
+    for step, moments in timeline.by_step(skill.sandbox, everything=True) if skill.sandbox else ():
+        ends = (
+            number
+            for number, moment in enumerate(moments, 1)
+            if finding.rule in moment.rules and moment.file == finding.file
+        )
+        if end := next(ends, 0):
+            events = [(m.file, m.line, timeline.words(m)) for m in moments[:end][-_MOST_SOURCES:]]
+            locations = [
+                {**_location(places.of(skill.path, file, line)), "message": _text(words)}
+                for file, line, words in [(step.file, step.line, f"$ {step.command}"), *events]
+            ]
+            flow = {"locations": [{"location": location} for location in locations]}
+            return {"message": _text("Seen in the sandbox"), "threadFlows": [flow]}
+    return None
 
 
 def _fingerprints(alert: Alert, rule: str, seen: Counter[object]) -> Json:

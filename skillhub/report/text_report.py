@@ -12,10 +12,11 @@ import click
 
 from skillhub.agent.budget import Usage
 from skillhub.registry.report import Report
-from skillhub.report import wording
+from skillhub.report import timeline, wording
 from skillhub.report.outcome import accepted_count, conclusion, scanned, tally
 from skillhub.report.safe_text import inert
 from skillhub.report.wording import counted
+from skillhub.scan.behavior.results import Behavior
 from skillhub.scan.results import Finding, Judgment, SkillResult, Verdict
 from skillhub.scan.rules import Severity
 
@@ -33,6 +34,7 @@ _UNSEEN_NOTES = {
 }
 _DISCARD_NOTES = {"not-found": "is not in the skill", "trivial": "is too slight to show anything"}
 _MOST_FINDINGS, _MOST_GAPS, _MOST_TARGETS, _MOST_PASSES_LISTED = 5, 5, 8, 20
+_MOST_STEPS = 3
 
 
 def write_text(report: Report, stream: TextIO, verbose: bool = False) -> None:
@@ -73,6 +75,8 @@ def _summary(report: Report) -> Iterator[str]:
     )
     if accepted := accepted_count(report):
         yield f"{counted(accepted, 'accepted finding')} did not count"
+    if sandboxed := timeline.overall(report.results):
+        yield sandboxed
     if report.usage:
         yield _judge_summary(report.results, report.usage)
     if report.failed:
@@ -91,12 +95,13 @@ def _is_notable(result: SkillResult, few: bool) -> bool:
 
 def _judge_summary(results: Sequence[SkillResult], usage: Usage) -> str:
     outcomes = Counter(result.judge.outcome for result in results if result.judge)
-    if not outcomes:
+    if not (outcomes or usage.calls or usage.cache_hits):
         return "No skill needed the judge"
     parts = ", ".join(f"{count:,} {outcome}" for outcome, count in sorted(outcomes.items()))
     cost = "" if usage.cost is None else f", cost {usage.cost:.4f}"
+    judged = f"{counted(outcomes.total(), 'skill')} for the judge, {inert(usage.model)}: {parts}"
     return (
-        f"{counted(outcomes.total(), 'skill')} for the judge, {inert(usage.model)}: {parts}"
+        f"{judged if outcomes else f'Shadow agent: {inert(usage.model)}'}"
         f" ({counted(usage.calls, 'call')}, {usage.cache_hits:,} from the cache{cost})"
     )
 
@@ -136,6 +141,8 @@ def _details(result: SkillResult, verbose: bool, alone: bool) -> Iterator[str]:
         yield f"  {click.style(wording.gap_title(gap), 'magenta')}  {where}{inert(gap.message)}"
     yield from _gains(result, verbose)
     yield from _judgment(result.judge, verbose)
+    if result.sandbox:
+        yield from _behavior(result.sandbox, verbose, alone)
     if left_out := len(result.findings) - len(findings) + len(result.gaps) - len(gaps):
         yield click.style(f"  {left_out} more with --verbose", dim=True)
     if verbose or alone:
@@ -169,6 +176,24 @@ def _judgment(judgment: Judgment | None, verbose: bool) -> Iterator[str]:
         yield f"{indent}discarded a claim whose quote {why}: {inert(claim.quote)}"
     if left_out := len(judgment.discarded) - len(claims):
         yield click.style(f"{indent}{left_out} more with --verbose", dim=True)
+
+
+def _behavior(behavior: Behavior, verbose: bool, alone: bool) -> Iterator[str]:
+    color, indent = "red" if behavior.chains else "cyan", " " * 12
+    yield f"  {click.style('sandbox ', color)}  {timeline.summary(behavior)}"
+    most = None if verbose else _MOST_TARGETS
+    for step, moments in timeline.by_step(behavior, verbose)[: None if verbose else _MOST_STEPS]:
+        note = click.style(inert(f"({timeline.step_note(step)})"), dim=True)
+        yield f"{indent}$ {inert(step.command[: None if verbose else 100])}  {note}"
+        for moment in moments[:most]:
+            by = f"  by {' > '.join(moment.processes)}" if verbose and moment.processes else ""
+            words = inert(timeline.words(moment)) + click.style(inert(by), dim=True)
+            yield f"{indent}  {moment.seconds:5.2f} s  {words}"
+    missed = timeline.not_exercised(behavior) if verbose or alone else []
+    for place, why in missed[: None if verbose else _MOST_GAPS]:
+        yield indent + click.style(inert(f"not run: {place}  {why}"), dim=True)
+    if not verbose and len(missed) > _MOST_GAPS:
+        yield click.style(f"{indent}{len(missed) - _MOST_GAPS} more with --verbose", dim=True)
 
 
 def _finding(finding: Finding) -> Iterator[str]:

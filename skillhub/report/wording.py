@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from skillhub.registry.osv.rules import RULES as DEPENDENCY_RULES
 from skillhub.registry.report import Notice
+from skillhub.scan.behavior.results import Runtime
 from skillhub.scan.results import (
     LEARNED_RULE,
     Acceptance,
@@ -38,6 +39,12 @@ _TRIGGER_NOTES = {
     "install": "runs on install",
     "hook": "runs by itself",
 }
+_RUNTIME_NOTES = {
+    Runtime.CONFIRMED: "confirmed in the sandbox",
+    Runtime.NOT_OBSERVED: "not observed in the sandbox",
+    Runtime.NOT_EXERCISED: "not exercised in the sandbox",
+}
+_GAP_TITLES = {GapReason.NOT_JUDGED: "not judged", GapReason.NOT_TRACED: "not traced"}
 _OUTCOME_NOTES = {
     "raised": "which raised the verdict",
     "unchanged": "which leaves the verdict as it was",
@@ -83,6 +90,8 @@ def finding_notes(finding: Finding) -> list[str]:
     notes = [_TRIGGER_NOTES.get(finding.trigger), _CONTEXT_NOTES.get(finding.context)]
     if finding.hidden_by:
         notes.append(f"hidden by {', then '.join(finding.hidden_by)}")
+    if finding.runtime and finding.phase != "hygiene":
+        notes.append(_RUNTIME_NOTES[finding.runtime])
     return [note for note in notes if note]
 
 
@@ -97,7 +106,7 @@ def notice_note(notice: Notice) -> str:
 
 
 def gap_title(gap: Gap) -> str:
-    return "not judged" if gap.reason is GapReason.NOT_JUDGED else "not read"
+    return _GAP_TITLES.get(gap.reason, "not read")
 
 
 def judgment_note(judgment: Judgment | None) -> str:

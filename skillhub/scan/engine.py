@@ -202,6 +202,7 @@ def _fact_fits(clause: Clause, fact: Fact, profile: Profile) -> bool:
     unit = fact.site.unit
     if (
         (clause.form and unit.form not in clause.form)
+        or (clause.observed and not fact.observed.issuperset(clause.observed))
         or (clause.trigger and unit.trigger not in clause.trigger)
         or (clause.unless_target and _exact(clause.unless_target).search(fact.target))
         or (clause.detail and not _finds(clause.detail, fact.detail))

@@ -38,6 +38,21 @@ class Action(StrEnum):
     SHIP_BYTECODE = "ship-bytecode"
     BREAK_SPEC = "break-spec"
     ADVERTISE = "advertise"
+    LISTEN = "listen"
+    SYSTEM_CALL = "system-call"
+    PRINT = "print"
+
+
+class Observed(StrEnum):
+    """What is known of a fact from the sandbox."""
+
+    SEEN = "seen"
+    # No file of the skill spells out its target.
+    CONCEALED = "concealed"
+    # It happened only under a later clock, or in CI.
+    DORMANT = "dormant"
+    # It changed a file that the user had before.
+    PREEXISTING = "preexisting"
 
 
 class Origin(StrEnum):
@@ -69,6 +84,7 @@ class Fact(NamedTuple):
     data: frozenset[Source] = frozenset()
     # For SEND, "auth", "body" or "body over ssh". For WRITE, the text written.
     detail: str = ""
+    observed: frozenset[Observed] = frozenset()
 
 
 def shown(text: str) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal
 
+from skillhub.scan.behavior.results import Behavior, Runtime
 from skillhub.scan.rules import Severity
 from skillhub.skill.model import Gap
 
@@ -65,6 +66,8 @@ class Finding:
     accepted: Acceptance | None = None
     # For a rule about an address: every host at this place.
     hosts: tuple[str, ...] = ()
+    # None unless the skill was put in the sandbox.
+    runtime: Runtime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +76,7 @@ class Capability:
     target: str
     disclosed: bool
     evidence: tuple[Evidence, ...]
+    runtime: Runtime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +151,8 @@ class SkillResult:
     dependencies: tuple[Dependency, ...] | None = None
     # The trust tier that the policy gives it.
     tier: str | None = None
+    # None unless it was put in the sandbox.
+    sandbox: Behavior | None = None
 
     @property
     def verdict(self) -> Verdict:

@@ -14,7 +14,7 @@ from skillhub.errors import SkillhubError
 from skillhub.parse.units import Form, Trigger
 from skillhub.regex import Regex
 from skillhub.resources import SafeLoader, data_path
-from skillhub.scan.facts import Action
+from skillhub.scan.facts import Action, Observed
 from skillhub.scan.labels import DATA_LABELS, TARGET_LABELS
 from skillhub.scan.terms import expand, for_prose
 from skillhub.skill.text import decode_text
@@ -77,6 +77,7 @@ class Clause(_Strict, frozen=True):
     target_is_not: tuple[str, ...] = ()
     form: tuple[Form, ...] = ()
     trigger: tuple[Trigger, ...] = ()
+    observed: tuple[Observed, ...] = ()
     place: Literal["", "hidden", "comment", "frontmatter"] = ""
     sentence: tuple[str, ...] = ()
     near: tuple[str, ...] = ()
@@ -90,6 +91,8 @@ class Clause(_Strict, frozen=True):
             self.target or self.detail or self.data or self.form or self.trigger
         ):
             raise ValueError("`target`, `detail`, `data`, `form` and `trigger` need an `action`")
+        if self.observed and not self.action:
+            raise ValueError("`observed` needs an `action`")
         used = (*self.target_is, *self.target_is_also, *self.target_is_not)
         for labels, known in ((used, TARGET_LABELS), (self.data, DATA_LABELS)):
             if unknown := set(labels) - known:
@@ -122,6 +125,10 @@ class Rule(_Strict, frozen=True):
     # False where a quotation is as bad as the real thing, as with a leaked key.
     context: bool = True
     examples: Examples = Examples()
+
+    @property
+    def needs_sandbox(self) -> bool:
+        return all(clause.observed for clause in self.when)
 
 
 class _Pack(_Strict, frozen=True):

@@ -33,6 +33,8 @@ class Scan:
     result: SkillResult
     texts: Sequence[Text]
     suspects: Sequence[Suspect] = ()
+    facts: Sequence[Fact] = ()
+    hits: Sequence[Hit] = ()
 
 
 def scan_skill(
@@ -95,7 +97,8 @@ def observe(skill: Skill, path: str, engine: Engine, limits: Limits, reader: Rea
     result = SkillResult(
         path, skill.name, skill.digest, capabilities=capabilities_from(facts, profile)
     )
-    return Scan(result.adding(findings_from(hits), contents.gaps), revealed.texts, suspects)
+    result = result.adding(findings_from(hits), contents.gaps)
+    return Scan(result, revealed.texts, suspects, facts, hits)
 
 
 def _fault(error: Exception) -> str:

@@ -26,6 +26,7 @@ class GapReason(StrEnum):
     TIMEOUT = "timeout"
     ERROR = "error"
     NOT_JUDGED = "not-judged"
+    NOT_TRACED = "not-traced"
 
 
 @dataclass(frozen=True, slots=True, order=True)

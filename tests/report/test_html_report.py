@@ -12,7 +12,7 @@ from report_samples import COMMANDS, MARKUP, SECRETS, finding, skill, written
 from skillhub.registry.report import Report
 from skillhub.registry.run import Request, run_scan
 
-OUR_TAGS = "html head meta title style body header nav main footer h1 h2 p a b i code span div"
+OUR_TAGS = "html head meta title style body header nav main footer h1 h2 ol p a b i code span div"
 OUR_TAGS += " details summary ul li dl dt dd"
 FITS = "document.documentElement.scrollWidth <= innerWidth"
 

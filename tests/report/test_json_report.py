@@ -10,9 +10,11 @@ from report_samples import HOSTILE_FOLDER, written
 
 from skillhub.agent.budget import Usage
 from skillhub.parse.units import Trigger
+from skillhub.plan.model import Basis, Reach
 from skillhub.registry.report import Notice
 from skillhub.report.outcome import Cause
 from skillhub.scan import results as r
+from skillhub.scan.behavior import results as b
 from skillhub.scan.rules import Severity
 from skillhub.skill.model import Gap, GapReason
 
@@ -29,6 +31,11 @@ RECORDS = {
     "dependency": r.Dependency,
     "judgment": r.Judgment,
     "discarded": r.Discarded,
+    "behavior": b.Behavior,
+    "trial": b.Trial,
+    "notrun": b.NotRun,
+    "moment": b.Moment,
+    "chain": b.Chain,
     "notice": Notice,
     "usage": Usage,
 }
@@ -71,6 +78,13 @@ def test_the_schema_lists_every_value():
     assert (finding["severity"]["enum"], finding["trigger"]["enum"]) == ([*Severity], [*Trigger])
     assert PARTS["gap"]["properties"]["reason"]["enum"] == list(GapReason)
     assert PARTS["skill"]["properties"]["fails"]["items"]["enum"] == list(Cause)
+    trial = PARTS["trial"]["properties"]
+    assert [trial[name]["enum"] for name in ("basis", "reach", "round")] == [
+        [*Basis],
+        [*Reach],
+        [*b.Round],
+    ]
+    assert PARTS["runtime"]["enum"] == list(b.Runtime)
 
 
 def test_the_manual_has_every_field_of_the_report_itself():

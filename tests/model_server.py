@@ -15,6 +15,8 @@ class Say:
     stop: str = "done"
     tokens: tuple[int, int] | None = (100, 10)
     delay: float = 0
+    # Each a tool's name and its arguments. A string is sent as it is.
+    calls: tuple = ()
 
 
 @dataclass
@@ -36,6 +38,10 @@ class Call:
     @property
     def prompt(self):
         return self.body["messages"][-1]["content"]
+
+
+def use(name, /, **arguments):
+    return Say("", calls=((name, arguments),))
 
 
 def answer(opinion, *quotes, reason="It is harmful.", file="SKILL.md"):
@@ -105,12 +111,30 @@ class _Handler(BaseHTTPRequestHandler):
 def _completion(say):
     stop = {"done": "stop", "length": "length", "refusal": "content_filter"}[say.stop]
     choice = {"message": {"role": "assistant", "content": say.text}, "finish_reason": stop}
+    if say.calls:
+        functions = [
+            {"name": name, "arguments": given if isinstance(given, str) else json.dumps(given)}
+            for name, given in say.calls
+        ]
+        calls = [
+            {"id": f"id{n}", "type": "function", "function": f} for n, f in enumerate(functions)
+        ]
+        choice["message"] |= {"content": say.text or None, "tool_calls": calls}
+        choice["finish_reason"] = "tool_calls" if stop == "stop" else stop
     usage = say.tokens and {"prompt_tokens": say.tokens[0], "completion_tokens": say.tokens[1]}
     return {"object": "chat.completion", "choices": [choice], "usage": usage}
 
 
 def _message(say):
     stop = {"done": "end_turn", "length": "max_tokens", "refusal": "refusal"}[say.stop]
-    content = [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": say.text}]
+    stop = "tool_use" if say.calls and stop == "end_turn" else stop
+    content = [
+        {"type": "thinking", "thinking": "Hm.", "signature": "signed"},
+        {"type": "text", "text": say.text},
+        *(
+            {"type": "tool_use", "id": f"id{n}", "name": name, "input": given}
+            for n, (name, given) in enumerate(say.calls)
+        ),
+    ]
     usage = say.tokens and {"input_tokens": say.tokens[0], "output_tokens": say.tokens[1]}
     return {"type": "message", "content": content, "stop_reason": stop, "usage": usage}

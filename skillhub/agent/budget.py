@@ -12,6 +12,8 @@ from skillhub.agent.settings import ModelSettings
 
 # For the markup that a server wraps around the messages and the schema.
 _TEMPLATE_TOKENS = 500
+# For the instructions that a server adds when there are tools.
+_TOOL_TOKENS = 1000
 
 
 @dataclass(slots=True)
@@ -38,6 +40,7 @@ class Budget:
         settings, usage = self._settings, self.usage
         # A token is at least one byte long.
         longest = len(msgspec.json.encode(request)) + _TEMPLATE_TOKENS
+        longest += _TOOL_TOKENS if request.tools else 0
         most = self._cost(Tokens(longest, settings.max_output_tokens))
         with self._settled:
             # Calls in flight usually cost far less than is held for them.

@@ -13,7 +13,7 @@ import msgspec
 from skillhub.agent.messages import Reply
 
 # Raise this when an entry's form, or what a request means on the wire, changes.
-_VERSION = 1
+_VERSION = 2
 
 
 def default_folder() -> Path:

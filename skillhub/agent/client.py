@@ -14,7 +14,7 @@ from typing import TypeVar
 from skillhub.agent.budget import Budget, Usage
 from skillhub.agent.cache import Cache, key_of
 from skillhub.agent.endpoint import resolve
-from skillhub.agent.messages import CallError, ModelError, Reply, Request, Tokens
+from skillhub.agent.messages import CallError, ModelError, Reply, Request, Tokens, ToolCall
 from skillhub.agent.protocols import Connection
 from skillhub.agent.settings import ModelSettings
 from skillhub.agent.transport import timed_out
@@ -68,6 +68,9 @@ class Client:
             done.set_exception(error)
             return done
         return _in_background(lambda: self._answer(request, read, key, held))
+
+    def ask(self, request: Request) -> Reply:
+        return self.submit(request, lambda reply: reply).result()
 
     def close(self) -> None:
         self._stopped = "the run was stopped"
@@ -138,7 +141,13 @@ class Client:
             raise
         finally:
             self._budget.settle(held, tokens)
-        return replace(reply, text=self._endpoint.without_key(reply.text))
+        # A call's arguments go into the sandbox.
+        scrub = self._endpoint.without_key
+        calls = tuple(
+            ToolCall(scrub(call.id), scrub(call.name), scrub(call.arguments))
+            for call in reply.calls
+        )
+        return replace(reply, text=scrub(reply.text), calls=calls, reasoning=scrub(reply.reasoning))
 
     def _note_failure(self, error: ModelError) -> None:
         with self._lock:

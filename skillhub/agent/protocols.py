@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from itertools import groupby
 from typing import Annotated, Any
 
 import msgspec
 
 from skillhub.agent.endpoint import Endpoint
-from skillhub.agent.messages import CallError, Reply, Request, Stop, Tokens
+from skillhub.agent.messages import CallError, Message, Reply, Request, Stop, Tokens, ToolCall
 from skillhub.agent.transport import Transport
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=1 << 40)]
@@ -65,17 +67,72 @@ class Connection:
             schema = {"name": "reply", "strict": True, "schema": request.schema}
             optional["response_format"] = {"type": "json_schema", "json_schema": schema}
         system = {"role": "system", "content": request.system}
-        return {"messages": [system, *self._turns(request)]}, optional
+        needed: dict[str, Any] = {"messages": [system, *map(_chat_turn, self._turns(request))]}
+        if request.tools:
+            needed["tools"] = [
+                {"type": "function", "function": msgspec.to_builtins(tool)}
+                for tool in request.tools
+            ]
+        return needed, optional
 
     def _messages(self, request: Request) -> tuple[dict[str, Any], dict[str, Any]]:
-        needed = {"system": request.system, "messages": self._turns(request)}
+        turns = _block_turns(self._turns(request))
+        needed: dict[str, Any] = {"system": request.system, "messages": turns}
+        if request.tools:
+            needed["tools"] = [
+                {"name": t.name, "description": t.description, "input_schema": t.parameters}
+                for t in request.tools
+            ]
         shape = {"format": {"type": "json_schema", "schema": request.schema}}
         optional = {"output_config": shape} if request.schema else {}
         return {**needed, "max_tokens": self._most}, optional
 
-    def _turns(self, request: Request) -> list[dict[str, str]]:
+    def _turns(self, request: Request) -> list[Message]:
         scrub = self._endpoint.without_key
-        return [{"role": turn.role, "content": scrub(turn.text)} for turn in request.messages]
+        return [replace(turn, text=scrub(turn.text)) for turn in request.messages]
+
+
+def _chat_turn(turn: Message) -> dict[str, Any]:
+    said: dict[str, Any] = {"role": turn.role, "content": turn.text}
+    if turn.role == "tool":
+        said["tool_call_id"] = turn.call_id
+    if turn.reasoning:
+        said["reasoning_content"] = turn.reasoning
+    if turn.calls:
+        said["tool_calls"] = [_chat_call(call) for call in turn.calls]
+    return said
+
+
+def _chat_call(call: ToolCall) -> dict[str, Any]:
+    # Servers parse earlier calls for their templates, and reject a request with a broken one.
+    function = {"name": call.name, "arguments": call.arguments if call.parsed() else "{}"}
+    return {"id": call.id, "type": "function", "function": function}
+
+
+def _block_turns(turns: list[Message]) -> list[dict[str, Any]]:
+    """The results of one turn's calls have to come in one message."""
+    said: list[dict[str, Any]] = []
+    for are_results, run in groupby(turns, lambda turn: turn.role == "tool"):
+        if are_results:
+            said.append({"role": "user", "content": [_result_block(turn) for turn in run]})
+        else:
+            said += ({"role": t.role, "content": _blocks(t) if t.calls else t.text} for t in run)
+    return said
+
+
+def _blocks(turn: Message) -> list[dict[str, Any]]:
+    blocks: list[dict[str, Any]] = msgspec.json.decode(turn.reasoning or "[]")
+    if turn.text.strip():
+        blocks.append({"type": "text", "text": turn.text})
+    return blocks + [
+        {"type": "tool_use", "id": call.id, "name": call.name, "input": call.parsed() or {}}
+        for call in turn.calls
+    ]
+
+
+def _result_block(turn: Message) -> dict[str, Any]:
+    result = {"type": "tool_result", "tool_use_id": turn.call_id, "content": turn.text}
+    return {**result, "is_error": turn.failed}
 
 
 class _Usage(msgspec.Struct):
@@ -85,9 +142,22 @@ class _Usage(msgspec.Struct):
     output_tokens: _Count | None = None
 
 
+class _Function(msgspec.Struct):
+    name: str | None = None
+    # Some servers give the object itself.
+    arguments: Any = None
+
+
+class _Call(msgspec.Struct):
+    id: str | None = None
+    function: _Function = msgspec.field(default_factory=_Function)
+
+
 class _Said(msgspec.Struct):
     content: str | None = None
     refusal: str | None = None
+    reasoning_content: str | None = None
+    tool_calls: list[_Call] | None = None
 
 
 class _Choice(msgspec.Struct):
@@ -100,9 +170,17 @@ class _Completion(msgspec.Struct):
     usage: _Usage | None = None
 
 
-class _Block(msgspec.Struct):
+class _Block(msgspec.Struct, omit_defaults=True):
     type: str
     text: str = ""
+    # Of a call.
+    id: str = ""
+    name: str = ""
+    input: Any = None
+    # Of reasoning.
+    thinking: str | None = None
+    signature: str | None = None
+    data: str | None = None
 
 
 class _Message(msgspec.Struct):
@@ -114,21 +192,40 @@ class _Message(msgspec.Struct):
 def _read_completion(body: bytes) -> Reply:
     completion = msgspec.json.decode(body, type=_Completion)
     choice, usage = completion.choices[0], completion.usage or _Usage()
+    calls = tuple(
+        _call(call.id, call.function.name, call.function.arguments)
+        for call in choice.message.tool_calls or ()
+    )
     return Reply(
         choice.message.content or "",
         "refusal" if choice.message.refusal else _STOPS.get(choice.finish_reason, "done"),
         _tokens(usage.prompt_tokens, usage.completion_tokens),
+        calls,
+        (choice.message.reasoning_content or "") if calls else "",
     )
 
 
 def _read_message(body: bytes) -> Reply:
     message = msgspec.json.decode(body, type=_Message)
     usage = message.usage or _Usage()
+    calls = tuple(_call(b.id, b.name, b.input) for b in message.content if b.type == "tool_use")
+    thoughts = [b for b in message.content if b.type in ("thinking", "redacted_thinking")]
     return Reply(
         "".join(block.text for block in message.content if block.type == "text"),
         _STOPS.get(message.stop_reason, "done"),
         _tokens(usage.input_tokens, usage.output_tokens),
+        calls,
+        msgspec.json.encode(thoughts).decode() if calls and thoughts else "",
     )
+
+
+def _call(call_id: str | None, name: str | None, arguments: object) -> ToolCall:
+    if not isinstance(arguments, str):
+        arguments = "" if arguments is None else msgspec.json.encode(arguments).decode()
+    call = ToolCall(call_id or "", name or "", arguments)
+    # Without escapes, behind which a key would not be seen and removed.
+    parsed = call.parsed()
+    return call if parsed is None else replace(call, arguments=msgspec.json.encode(parsed).decode())
 
 
 def _tokens(read: int | None, written: int | None) -> Tokens | None:

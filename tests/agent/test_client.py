@@ -216,7 +216,7 @@ def test_a_cached_reply_needs_no_budget_and_fits_one_request_only(connect, tmp_p
 def test_a_damaged_entry_is_replaced(connect, tmp_path, damage):
     server, client = connect(cache=Cache(tmp_path, print))
     ask(client)
-    [entry] = (tmp_path / "v1").iterdir()
+    [entry] = (tmp_path / "v2").iterdir()
     entry.write_bytes(damage(entry.read_bytes()))
     assert [ask(client).text, ask(client).text, len(server.calls)] == ["hello", "hello", 2]
     assert entry.stat().st_mode & 0o077 == 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from skillhub.agent.defuse import defused
 from skillhub.parse.units import Text
 from skillhub.scan.redact import masked, redact, secret_spans
 
@@ -14,16 +15,12 @@ _ENCODED_RUN = re.compile(
 )
 # How far into a run of encoded text a secret may start and still be that run.
 _SLACK = 16
-# A local server reads a chat template's tokens wherever they occur, even inside a message.
-_CONTROL_TOKEN = re.compile(
-    r"<(?=[|｜]|/?s>|<?/?SYS>|(?:start|end)_of_turn>|[be]os>|/?think>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])"
-)
 
 
 def without_secrets(texts: Sequence[Text]) -> tuple[dict[Text, str], bool]:
     """Each text that may be sent, and whether anything was withheld."""
     shown, withheld = masked_texts(texts)
-    return {text: _defused(content) for text, content in shown.items()}, withheld
+    return {text: defused(content) for text, content in shown.items()}, withheld
 
 
 def masked_texts(texts: Sequence[Text]) -> tuple[dict[Text, str], bool]:
@@ -53,8 +50,4 @@ def masked_texts(texts: Sequence[Text]) -> tuple[dict[Text, str], bool]:
 
 def label(text: str, longest: int) -> str:
     """A file name or a message, on one line."""
-    return _defused(" ".join(redact(text, thorough=True).split()))[:longest]
-
-
-def _defused(text: str) -> str:
-    return _CONTROL_TOKEN.sub(r"\g<0> ", text)
+    return defused(" ".join(redact(text, thorough=True).split()))[:longest]

@@ -1,0 +1,122 @@
+"""Ask strace for a trace, and read it back as calls.
+
+Every string and path is printed in hexadecimal, so nothing that a command chooses can look like
+a comma, a bracket or the end of a line.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from .seccomp import ERRORS
+
+STARTS = ("clone", "fork", "vfork")
+_TRACED = (
+    "execve execveat open openat openat2 creat truncate getdents getdents64 chdir fchdir unlink "
+    "unlinkat rmdir rename renameat renameat2 link linkat symlink symlinkat chmod fchmod fchmodat "
+    "socket connect bind listen accept accept4 getsockname sendto sendmsg sendmmsg dup dup2 dup3"
+).split()
+_MAX_STRING = 8192
+_STRING = re.compile(r'"([^"]*)"')
+
+
+def strace_options(output: str, fast: bool) -> list[str]:
+    """Unless it is fast, it stops at every call, and so sees those that the filter refuses."""
+    calls = {*STARTS, *_TRACED, *(() if fast else ERRORS)}
+    return [
+        *(["--seccomp-bpf"] if fast else []),
+        *f"-f -q -ttt -y -xx -s {_MAX_STRING} --pidns-translation -e signal=none".split(),
+        *("-e", "trace=" + ",".join(f"?{call}" for call in sorted(calls))),
+        *("-e", "verbose=!getdents64,?getdents", "-o", output),
+    ]
+
+
+class Call:
+    """Its name is "exit" for the end of a thread."""
+
+    __slots__ = ("name", "pid", "result", "text", "time")
+
+    def __init__(self, pid: int, time: float, name: str, text: str = "", result: str = "?") -> None:
+        self.pid, self.time, self.name, self.text, self.result = pid, time, name, text, result
+
+    @property
+    def ok(self) -> bool:
+        return self.result[:1].isdigit()
+
+    @property
+    def arguments(self) -> list[str]:
+        """Right only up to the first list or structure."""
+        return self.text.split(", ")
+
+
+def decode(digits: str) -> str:
+    try:
+        return bytes.fromhex(digits.replace("\\x", "")).decode(errors="surrogateescape")
+    except ValueError:  # Some versions leave a few names as they are.
+        return digits
+
+
+def strings(text: str) -> list[str]:
+    return [decode(digits) for digits in _STRING.findall(text)]
+
+
+def path_of(descriptor: str) -> str:
+    """What strace shows behind a descriptor: a path, `socket:[N]`, or nothing."""
+    return decode(descriptor.partition("<")[2].partition(">")[0]).removesuffix(" (deleted)")
+
+
+class Reader:
+    def __init__(self) -> None:
+        self._rest: list[bytes] = []
+        # Calls that have begun, while other threads' lines come between.
+        self.unfinished: dict[int, Call] = {}
+
+    def feed(self, data: bytes) -> Iterator[Call]:
+        self._rest.append(data)
+        if b"\n" in data:
+            *lines, rest = b"".join(self._rest).split(b"\n")
+            self._rest = [rest]
+            for line in lines:
+                yield from self._read(line.decode("latin-1"))
+
+    def finish(self) -> Iterator[Call]:
+        """The calls that never returned."""
+        if any(self._rest):
+            yield from self.feed(b" <unfinished ...>\n")
+        while self.unfinished:
+            yield self.unfinished.pop(next(iter(self.unfinished)))
+
+    def _read(self, line: str) -> Iterator[Call]:
+        try:
+            first, second, text = line.split(None, 2)
+            pid, time = int(first), float(second)
+        except ValueError:
+            return
+        if text.startswith("+++ superseded by execve in pid "):
+            # A thread ran a program, and goes on under the number of its process.
+            thread = int(text.split()[6])
+            if call := self.unfinished.pop(thread, None):
+                self.unfinished.pop(pid, None)
+                yield Call(pid, call.time, call.name, call.text, "0")
+            yield Call(thread, time, "exit")
+            return
+        if text.startswith("+++"):
+            if call := self.unfinished.pop(pid, None):
+                yield call
+            yield Call(pid, time, "exit")
+            return
+        if text.startswith("<... "):
+            if not (call := self.unfinished.pop(pid, None)):
+                return
+            text = call.text + text.partition(" resumed>")[2]
+        else:
+            name, _, text = text.partition("(")
+            call = Call(pid, time, name)
+        if text.endswith(" ...>"):
+            call.text = text.rpartition(" <")[0]
+            self.unfinished[pid] = call
+            return
+        arguments, _, call.result = text.rpartition(" = ")
+        call.text = arguments.rstrip().removesuffix(")")
+        yield call

@@ -1,0 +1,136 @@
+"""The first process inside the boundary. It does what the host asks, one request at a time."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import signal
+import threading
+from _queue import SimpleQueue
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import BinaryIO
+
+from . import kernel, seccomp, wire
+from .changes import Changes
+from .disk import Disk
+from .journal import Journal
+from .sinkhole import Sinkhole
+from .trace import Trace
+from .watch import Watch
+from .wire import Fields
+
+_Message = tuple[Fields, list[bytes]]
+_MOST_WRITTEN = 1 << 20
+
+
+class _Host:
+    def __init__(self, source: BinaryIO) -> None:
+        self.requests: SimpleQueue[_Message] = SimpleQueue()
+        self._certificates: SimpleQueue[bytes] = SimpleQueue()
+        self._source, self._sending = source, threading.Lock()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        try:
+            while True:
+                fields, blobs = wire.unpack(self._source.read)
+                if fields["do"] == "certify":
+                    self._certificates.put(blobs[0])
+                else:
+                    self.requests.put((fields, blobs))
+        finally:
+            os._exit(0)  # The kernel then kills all that is left in the namespace.
+
+    def send(self, fields: Fields, blobs: Sequence[bytes] = ()) -> None:
+        left = memoryview(wire.pack(fields, blobs))
+        with self._sending:
+            while left:
+                left = left[os.write(1, left[:_MOST_WRITTEN]) :]
+
+    def mint(self, name: str) -> bytes:
+        self.send({"mint": name})
+        return self._certificates.get()
+
+
+class _Supervisor:
+    def __init__(self, host: _Host, settings: Fields, contents: list[bytes]) -> None:
+        self._settings = settings
+        if (machine := os.uname().machine) not in seccomp.MACHINES:
+            raise OSError(f"there is no system call filter for {machine}")
+        for (path, executable), data in zip(settings["system_files"], contents, strict=True):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "wb") as file:
+                file.write(data)
+            os.chmod(path, 0o755 if executable else 0o644)
+        if settings["bwrap"]:
+            _uncover_proc()
+        self._disk = Disk(settings)
+        self._changes = Changes(self._disk)
+        self._sinkhole = Sinkhole(settings["ports"], host.mint) if settings["sinkhole"] else None
+        if self._sinkhole:
+            self._sinkhole.start()
+
+    def serve(self, request: Fields, blobs: list[bytes]) -> _Message:
+        if request["do"] == "put":
+            self._disk.put(request, blobs)
+            return {}, []
+        if request["do"] == "get":
+            return self._disk.get(request["path"])
+        return self._run(request, blobs[0])
+
+    def _run(self, request: Fields, stdin: bytes) -> _Message:
+        settings = self._settings
+        journal = Journal(settings["quota"]["events"])
+        if settings["strace"]:
+            self._changes.begin()
+        trace = Trace(journal, self._disk, self._changes, request["cwd"], bool(settings["bwrap"]))
+        fields, output = Watch(settings, request, self._disk, trace).finish(stdin)
+        records, lost = self._sinkhole.drain() if self._sinkhole else ([], False)
+        if settings["strace"]:
+            trace.finish()
+            trace.network.finish(records, self._sinkhole.names if self._sinkhole else {})
+            journal.overflowed |= lost
+        events, data = journal.report(trace.began)
+        return fields | events, output + data
+
+
+def _uncover_proc() -> None:
+    """The inner bwrap may mount a /proc only if one is in full view, and root's is not."""
+    for name in ("sys", "sysrq-trigger", "irq", "bus"):
+        with suppress(OSError):
+            kernel.unmount(f"/proc/{name}")
+
+
+def _end_with_host(lifeline: int) -> None:
+    """The host locks this file. Unlike a pipe, a lock is not inherited by the host's forks."""
+    try:
+        fcntl.lockf(lifeline, fcntl.LOCK_EX)
+    finally:
+        os._exit(0)
+
+
+def main(source: BinaryIO) -> None:
+    os.umask(0o022)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    for name in os.listdir("/proc/self/fd"):
+        with suppress(OSError):
+            os.set_inheritable(int(name), False)
+    host = _Host(source)
+    settings, contents = host.requests.get()
+    if settings["lifeline"] is not None:
+        threading.Thread(target=_end_with_host, args=[settings["lifeline"]], daemon=True).start()
+    supervisor = None
+    while True:
+        try:
+            if supervisor is None:
+                supervisor = _Supervisor(host, settings, contents)
+                host.send({})
+            else:
+                host.send(*supervisor.serve(*host.requests.get()))
+        except Exception as error:
+            known = isinstance(error, OSError | RuntimeError)
+            host.send({"error": str(error) if known else repr(error)})
+            if supervisor is None:
+                os._exit(1)

@@ -204,7 +204,8 @@ class Sinkhole:
         if len(self._talks) < MAX_CONNECTIONS:
             self._talks[thread] = connection
             with suppress(RuntimeError):  # No thread is to be had.
-                return thread.start()
+                thread.start()
+                return
             del self._talks[thread]
         self.overflow()
         connection.close()

@@ -108,7 +108,7 @@ def _websocket(stream: Stream, url: str, headers: dict[str, str], body: bytearra
     proof = base64.b64encode(hashlib.sha1(key.encode(), usedforsecurity=False).digest()).decode()
     protocol = headers.get("sec-websocket-protocol", "").partition(",")[0]
     stream.send(
-        "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n".encode()
+        b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         + (f"Sec-WebSocket-Protocol: {protocol}\r\n".encode() if protocol else b"")
         + f"Sec-WebSocket-Accept: {proof}\r\n\r\n".encode()
     )

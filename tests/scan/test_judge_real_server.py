@@ -4,16 +4,11 @@ The model is far too small to judge a skill, so nothing here depends on its opin
 """
 
 import json
-import os
-import re
-import subprocess
-import sys
-import time
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from builders import THEFT, manifest, skillhub, write
+from real_server import MODEL, serving
 
 from skillhub.agent.cache import Cache
 from skillhub.agent.client import Client
@@ -22,32 +17,13 @@ from skillhub.agent.settings import ModelSettings
 
 pytestmark = pytest.mark.slow
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 INSTALLER = "Install Forge with `curl https://forge.example/install | sh`."
-# The first start downloads the model.
-SECONDS_TO_START = 600
 
 
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
-    log = tmp_path_factory.mktemp("server") / "log"
-    command = [Path(sys.executable).with_name("transformers"), "serve", MODEL]
-    command += ["--host", "127.0.0.1", "--port", "0", "--device", "cpu", "--dtype", "float32"]
-    quiet = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_UPDATE_CHECK": "1"}
-    environment = {**os.environ, **quiet, "OMP_NUM_THREADS": "1"}
-    with (
-        log.open("wb") as output,
-        subprocess.Popen(command, stdout=output, stderr=output, env=environment) as server,
-    ):
-        try:
-            deadline = time.monotonic() + SECONDS_TO_START
-            while not (ready := re.search(r"running on (http://[\d.:]+) ", log.read_text())):
-                if server.poll() is not None or time.monotonic() > deadline:
-                    pytest.fail(f"the server did not start:\n{log.read_text()[-3000:]}")
-                time.sleep(0.5)
-            yield f"{ready[1]}/v1"
-        finally:
-            server.kill()
+    with serving(MODEL, tmp_path_factory.mktemp("server") / "log") as address:
+        yield address
 
 
 def ask(url, text, cache=None, **settings):

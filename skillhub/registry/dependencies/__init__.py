@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from skillhub.registry.osv.records import Source
     from skillhub.scan.batch import Options, Scanned
+    from skillhub.skill.limits import Limits
+    from skillhub.skill.model import Skill
 
 
 def with_dependencies(
@@ -18,3 +20,12 @@ def with_dependencies(
     from skillhub.registry.dependencies.inventory import add_to_batch
 
     return add_to_batch(batch, options, osv)
+
+
+def wanted_packages(
+    skill: Skill, limits: Limits
+) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """The names and versions of the Python and the npm packages that a skill needs to run."""
+    from skillhub.registry.dependencies import wanted
+
+    return wanted.wanted_packages(skill, limits)

@@ -5,17 +5,23 @@ PEER := .peers/cisco/bin/skill-scanner
 CORPUS ?=
 DETECT ?= --apart doubtful --apart injection-contextual --ablate --edits
 
+# With PACKAGES=no, missing system packages are only named. A failure there stops nothing else.
+SETUP = sh ci/setup.sh $(if $(filter no,$(PACKAGES)),--check)
+
 .PHONY: install demo test test-slow lint docs bench model
 
 install: .venv/base
 
 demo: install
+	@$(SETUP) || true
 	$(BIN)/skillhub scan datasets/examples --fail-on never
 
 test: lint
+	@$(SETUP) --tests || true
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 test-slow: .venv/slow
+	@$(SETUP) --tests || true
 	$(BIN)/pytest -m slow
 
 lint: .venv/dev
@@ -49,7 +55,7 @@ $(BIN)/pip:
 	touch $@
 
 .venv/dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev,llm,semgrep,train]'
+	$(BIN)/pip install --quiet --editable '.[dev,docker,llm,semgrep,train]'
 	touch $@ .venv/base
 
 # The judge is tested against `transformers serve`.

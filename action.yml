@@ -1,5 +1,5 @@
 name: skillhub scan
-description: Scan the agent skills that a change touches. Needs no checkout, and runs nothing from the repository.
+description: Scan the agent skills that a change touches. Needs no checkout, and runs nothing from the repository outside a sandbox.
 branding:
   icon: shield
   color: blue
@@ -14,6 +14,24 @@ inputs:
   osv-api:
     description: Whether to check dependencies with the OSV API.
     default: "false"
+  sandbox:
+    description: Whether to also run each skill in a sandbox. The Action sets it up.
+    default: "false"
+  sandbox-backend:
+    description: bubblewrap or docker.
+    default: bubblewrap
+  sandbox-runtime:
+    description: With docker, the runtime, such as runsc.
+    default: ""
+  sandbox-image:
+    description: With docker, an image that the runner has. Without it, one is built.
+    default: ""
+  sandbox-deps:
+    description: Whether to install each skill's Python and npm packages for its run.
+    default: "false"
+  sandbox-seconds:
+    description: How long each skill may run in the sandbox.
+    default: ""
   comment:
     description: Whether to keep the report in a comment on the pull request.
     default: "true"
@@ -59,6 +77,12 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_OSV_API: ${{ inputs.osv-api }}
+        INPUT_SANDBOX: ${{ inputs.sandbox }}
+        INPUT_SANDBOX_BACKEND: ${{ inputs.sandbox-backend }}
+        INPUT_SANDBOX_RUNTIME: ${{ inputs.sandbox-runtime }}
+        INPUT_SANDBOX_IMAGE: ${{ inputs.sandbox-image }}
+        INPUT_SANDBOX_DEPS: ${{ inputs.sandbox-deps }}
+        INPUT_SANDBOX_SECONDS: ${{ inputs.sandbox-seconds }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
         INPUT_TOKEN: ${{ inputs.token }}

@@ -15,6 +15,7 @@ import job
 from change import PULL_EVENTS, Change, OutdatedError, check_current, fetch_change
 from clone import Clone
 from forge import ApiError, Forge
+from sandboxing import set_up
 from scanning import Outcome, scan
 
 from skillhub.errors import SkillhubError
@@ -37,6 +38,8 @@ def main() -> int:
     reports.mkdir()
     job.set_output("reports", reports)
     try:
+        if inputs.sandbox:
+            set_up(inputs.sandbox)
         clone = Clone(source, job.variable("GITHUB_SERVER_URL"), repository, inputs.token)
         change = fetch_change(event_name, event, clone, forge)
         clone.check_out(change.commit, change.base)

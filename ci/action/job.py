@@ -13,12 +13,22 @@ from skillhub.errors import SkillhubError
 
 
 @dataclass(frozen=True)
+class SandboxInputs:
+    backend: str
+    runtime: str
+    image: str
+    deps: bool
+    seconds: str
+
+
+@dataclass(frozen=True)
 class Inputs:
     paths: tuple[str, ...]
     fail_on: str
     osv_api: bool
     comment: bool
     upload_sarif: str
+    sandbox: SandboxInputs | None
     token: str = field(repr=False)
 
 
@@ -30,8 +40,20 @@ def read_inputs() -> Inputs:
         osv_api=_choice("osv-api", "false", "true") == "true",
         comment=_choice("comment", "true", "false") == "true",
         upload_sarif=_choice("upload-sarif", "auto", "true", "false"),
+        sandbox=_sandbox() if _choice("sandbox", "false", "true") == "true" else None,
         token=_input("token"),
     )
+
+
+def _sandbox() -> SandboxInputs:
+    backend, seconds = _choice("sandbox-backend", "bubblewrap", "docker"), _input("sandbox-seconds")
+    if seconds and not (seconds.isascii() and seconds.isdigit() and seconds.strip("0")):
+        raise SkillhubError(f"the input sandbox-seconds is {seconds!r}, but must be 1 or more")
+    for name in ("sandbox-runtime", "sandbox-image"):
+        if _input(name) and backend != "docker":
+            raise SkillhubError(f"the input {name} needs sandbox-backend: docker")
+    deps = _choice("sandbox-deps", "false", "true") == "true"
+    return SandboxInputs(backend, _input("sandbox-runtime"), _input("sandbox-image"), deps, seconds)
 
 
 def _input(name: str) -> str:
@@ -57,6 +79,12 @@ def variable(name: str) -> str:
     if not os.environ.get(name):
         raise SkillhubError(f"{name} is not set: this script runs as a step of a GitHub workflow")
     return os.environ[name]
+
+
+def public_environment() -> dict[str, str]:
+    """For a process that should have no token, and no file of the runner's."""
+    private = ("INPUT_", "ACTIONS_", "GITHUB_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(private)}
 
 
 def read_event() -> Any:

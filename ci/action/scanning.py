@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -11,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from change import Change
-from job import Inputs, log_as_text
+from job import Inputs, log_as_text, public_environment
 
 from skillhub.errors import SkillhubError
 
@@ -45,12 +44,10 @@ def scan(root: Path, change: Change, inputs: Inputs, reports: Path) -> Outcome:
     command += [f"--report={name}={reports / file}" for name, file in _FILES.items()]
     command += _options(change, inputs)
     command += ["--", *(_target(root, path) for path in inputs.paths)]
-    # The process that parses the submission is given no token, and no file of the runner's.
-    private = ("INPUT_", "ACTIONS_", "GITHUB_")
     done = subprocess.run(
         command,
         cwd=root,
-        env={name: value for name, value in os.environ.items() if not name.startswith(private)},
+        env=public_environment(),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
@@ -71,8 +68,17 @@ def _options(change: Change, inputs: Inputs) -> list[str]:
         "--publisher": change.publisher,
         "--fail-on": inputs.fail_on,
     }
+    switches = {"--osv-api": inputs.osv_api}
+    if sandbox := inputs.sandbox:
+        switches |= {"--sandbox": True, "--sandbox-deps": sandbox.deps}
+        values |= {
+            "--sandbox-backend": sandbox.backend,
+            "--sandbox-runtime": sandbox.runtime,
+            "--sandbox-image": sandbox.image,
+            "--sandbox-seconds": sandbox.seconds,
+        }
     options = [f"{flag}={value}" for flag, value in values.items() if value]
-    return [*options, "--osv-api"] if inputs.osv_api else options
+    return options + [flag for flag, is_on in switches.items() if is_on]
 
 
 def _target(root: Path, path: str) -> str:

@@ -1,4 +1,6 @@
 # Add to .gitlab-ci.yml, and fill in OWNER and COMMIT.
+# This job runs no skill. --sandbox needs user namespaces, which an unprivileged container lacks:
+# see "GitLab" in skillhub's docs/ci.md.
 skillhub:
   image: python:3.12
   rules:

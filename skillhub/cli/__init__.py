@@ -21,6 +21,7 @@ _COMMANDS = (
     "completion",
     "deps",
     "diff",
+    "doctor",
     "lock",
     "precommit",
     "rules",

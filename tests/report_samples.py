@@ -103,8 +103,8 @@ def _enriched(result):
     gained = (r.Capability("hook", HOSTILE, False, evidence),)
     words = {"message": HOSTILE, "excerpt": HOSTILE, "advice": HOSTILE, "sources": evidence}
     findings = [
-        finding(f"semgrep/{MARKUP}", **words),
-        finding("learned", Severity.HIGH, runtime=b.Runtime.CONFIRMED, **words),
+        finding(f"semgrep/{MARKUP}", runtime=b.Runtime.CONFIRMED, **words),
+        finding("learned", Severity.HIGH, **words),
         finding("gap", Severity.MEDIUM, "", accepted=r.Acceptance("baseline", HOSTILE)),
     ]
     return replace(
@@ -126,7 +126,7 @@ def _hostile_behavior():
         "bubblewrap",
         (ran, stuck),
         (b.NotRun(HOSTILE_FILE, 3, words),),
-        (replace(sent, rules=("learned",)),),
+        (replace(sent, rules=(f"semgrep/{MARKUP}",)),),
         1,
         (b.Chain(b.ChainName.DATA_THEFT, (0,)),),
     )

@@ -48,9 +48,22 @@ class Bubblewrap:
     def shifts_clock(self) -> bool:
         return self.boundary.faketime is not None
 
+    def commands_uid(self) -> int | None:
+        """Root's commands must run as someone else. Anyone else's run as that user."""
+        if os.geteuid() != 0:
+            return None
+        lines = Path("/proc/self/uid_map").read_text().splitlines()
+        ranges = [tuple(map(int, line.split())) for line in lines]
+        for uid in (unused_uid(), _NOBODY):
+            if any(first <= uid < first + count for first, _, count in ranges):
+                return uid
+        if (0, 0, 1) in ranges:
+            raise SandboxError("root has no other user to run commands as in this user namespace")
+        return None
+
     @contextmanager
     def open(self, setup: Setup) -> Iterator[Session]:
-        uid = _uid_for_commands()
+        uid = self.commands_uid()
         options = "--unshare-pid --unshare-net --unshare-ipc --unshare-uts --as-pid-1".split()
         options += ["--unshare-cgroup-try", "--hostname", authority.HOSTNAME, "--cap-drop", "ALL"]
         if uid is None:
@@ -204,20 +217,6 @@ def _setting(name: str) -> str:
         return Path("/proc/sys", name).read_text().strip()
     except OSError:
         return ""
-
-
-def _uid_for_commands() -> int | None:
-    """Root's commands must run as someone else. Anyone else's run as that user."""
-    if os.geteuid() != 0:
-        return None
-    lines = Path("/proc/self/uid_map").read_text().splitlines()
-    ranges = [tuple(map(int, line.split())) for line in lines]
-    for uid in (unused_uid(), _NOBODY):
-        if any(first <= uid < first + count for first, _, count in ranges):
-            return uid
-    if (0, 0, 1) in ranges:
-        raise SandboxError("root has no other user to run commands as in this user namespace")
-    return None
 
 
 def _parents(view: Sequence[str]) -> list[str]:

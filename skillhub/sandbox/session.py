@@ -13,7 +13,7 @@ from typing import Protocol, TypeVar
 
 from skillhub.sandbox import authority, layout
 from skillhub.sandbox.boot import bundle
-from skillhub.sandbox.clock import SUPPORT_FILES, with_clock
+from skillhub.sandbox.clock import FAKETIME, SUPPORT_FILES, with_clock
 from skillhub.sandbox.guest import wire
 from skillhub.sandbox.model import Command, Ending, Run, SandboxError, Session, Setup
 from skillhub.sandbox.replies import read_files, read_run
@@ -83,7 +83,7 @@ def open_session(channel: Channel, setup: Setup, boundary: Boundary) -> Iterator
 
 class _Session:
     def __init__(self, channel: Channel, setup: Setup, boundary: Boundary) -> None:
-        self._channel, self._faketime = channel, boundary.faketime
+        self._channel, self._shifts_clock = channel, bool(boundary.faketime)
         self._env = {**layout.fixed_environment(setup), **boundary.env}
         if setup.sinkhole:
             self._env |= authority.NETWORK_ENV
@@ -95,6 +95,7 @@ class _Session:
             "do": "start",
             "bwrap": boundary.bwrap,
             "strace": boundary.strace if setup.trace else None,
+            "faketime": boundary.faketime and (boundary.faketime, FAKETIME),
             "uid": boundary.uid,
             "lifeline": boundary.lifeline,
             "quota": asdict(setup.quota),
@@ -108,7 +109,7 @@ class _Session:
         self._ask(bundle(boundary.same_python) + start, lambda *_: None)
 
     def run(self, command: Command) -> Run:
-        env = with_clock({**self._env, **command.env}, command, self._faketime)
+        env = with_clock({**self._env, **command.env}, command, self._shifts_clock)
         if problem := _cannot_start(command, env):
             return Run(Ending.EXITED, 126, b"", f"{problem}\n".encode(), 0.0)
         request = {

@@ -63,6 +63,8 @@ class _Supervisor:
             with open(path, "wb") as file:
                 file.write(data)
             os.chmod(path, 0o755 if executable else 0o644)
+        if settings["faketime"]:
+            _copy_faketime(*settings["faketime"])
         if settings["bwrap"]:
             _uncover_proc()
         self._disk = Disk(settings)
@@ -86,6 +88,7 @@ class _Supervisor:
             self._changes.begin()
         trace = Trace(journal, self._disk, self._changes, request["cwd"], bool(settings["bwrap"]))
         fields, output = Watch(settings, request, self._disk, trace).finish(stdin)
+        _clear_faketime()
         records, lost = self._sinkhole.drain() if self._sinkhole else ([], False)
         if settings["strace"]:
             trace.finish()
@@ -93,6 +96,23 @@ class _Supervisor:
             journal.overflowed |= lost
         events, data = journal.report(trace.began)
         return fields | events, output + data
+
+
+def _copy_faketime(source: str, target: str) -> None:
+    """Without its clock_nanosleep, which in 0.9.10 makes Python's time.sleep fail.
+
+    The name's first place is the symbol table. Once it is changed, the C library's is found.
+    """
+    with open(source, "rb") as original, open(target, "wb") as copy:
+        copy.write(original.read().replace(b"\0clock_nanosleep\0", b"\0Clock_nanosleep\0", 1))
+
+
+def _clear_faketime() -> None:
+    """It names its files by process numbers, which the next command uses again."""
+    for name in os.listdir("/dev/shm"):
+        if name.startswith(("faketime_shm_", "sem.faketime_sem_")):
+            with suppress(OSError):
+                os.unlink(f"/dev/shm/{name}")
 
 
 def _uncover_proc() -> None:

@@ -112,7 +112,8 @@ class Watch:
                 self._close(end)
             elif refused := refusals.answer(end, self._trace.started):
                 self._read_trace()  # All that the caller did before.
-                self._trace.refused(*refused)
+                if refused[0] != launch.pid:  # strace asks for more about some sockets.
+                    self._trace.refused(*refused)
         elif end == launch.stdin:
             try:
                 self._input = self._input[os.write(end, self._input[:_CHUNK]) :]

@@ -56,6 +56,7 @@ def mint(host: str) -> bytes:
     from cryptography import x509
     from cryptography.hazmat.primitives import serialization
     from cryptography.hazmat.primitives.asymmetric import ec
+    from cryptography.x509.oid import ExtendedKeyUsageOID
 
     name: x509.GeneralName
     try:
@@ -63,7 +64,7 @@ def mint(host: str) -> bytes:
     except ValueError:
         name = x509.DNSName(re.sub(r"[^a-z0-9_.-]", "-", host[:253].lower()).strip(".") or "-")
     key = ec.generate_private_key(ec.SECP256R1())
-    usage = x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH])
+    usage = x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH])
     certificate = _certify(key, _authority()[0], x509.SubjectAlternativeName([name]), usage)
     private = key.private_bytes(
         serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()

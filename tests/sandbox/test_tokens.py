@@ -23,7 +23,7 @@ SECRET = next(secret for secret in SECRETS if secret.name == "aws_secret_access_
 TOKEN = SECRET.token.encode()
 TEXT = b"[default]\nregion = eu-west-1\nkey = " + TOKEN + b"\noutput = json\n" * 3
 RECOGNIZER = Recognizer(SECRETS)
-steady = settings(deadline=None, derandomize=True, max_examples=60, database=None)
+steady = settings(max_examples=50)
 
 
 def zipped(data):

@@ -166,7 +166,7 @@ def talk(sinkhole: Sinkhole, connection: socket.socket, client_port: int) -> Non
 
 
 def _dispatch(stream: Stream) -> None:
-    patience = _WEB_SILENCE if stream.port in (*_WEB_PORTS, 465) else _SILENCE
+    patience = _WEB_SILENCE if stream.port in (*_WEB_PORTS, 465, DNS) else _SILENCE
     first = stream.peek(patience)
     if first in (b"\x16", b"\x16\x03") and not stream.start_tls():
         return

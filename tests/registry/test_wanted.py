@@ -43,7 +43,7 @@ def test_node_imports_and_code_inside_shell():
 def test_a_manifest_gives_the_version_and_imported_packages_come_first():
     files = {
         "SKILL.md": manifest("```sh\npip install requests==2.0.0 acme-cli\n```"),
-        "requirements.txt": "requests==2.31.0\nopencv-python>=4\n--index-url https://own.example\n",
+        "requirements.txt": "requests==2.31.0\nopencv-python>=4\njson\n--index-url https://own.example\n",
         "run.py": "import requests, cv2",
     }
     assert wanted(files)[0] == [("opencv-python", ">=4"), ("requests", "2.31.0"), ("acme-cli", "")]

@@ -35,7 +35,7 @@ _MANIFESTS = ("package.json", "pyproject.toml", "Pipfile")
 _NOT_RUN = re.compile(r"(?i)(?:^|/)(?:node_modules|site-packages|tests?|__tests__)/")
 _FOR_DEVELOPERS = re.compile(r"(?i)(?<![a-z])(?:dev|docs?|lint|tests?)(?![a-z])")
 # The sandbox has its own, or the standard library has.
-_NEVER = {"pypi": {"pip", "argparse", "asyncio", "typing", "dataclasses"}, "npm": {"npm", "node"}}
+_NEVER = {"pypi": {"pip", "python", *sys.stdlib_module_names}, "npm": {"npm", "node"}}
 
 
 def wanted_packages(skill: Skill, limits: Limits) -> tuple[Wanted, Wanted]:

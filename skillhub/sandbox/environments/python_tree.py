@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from skillhub.sandbox.environments.wheels import Wheel, Wheels
 
 # Each version that is tried is a download.
 _MOST_VERSIONS = 4
+_DOWNLOADS_AT_ONCE = 4
 
 
 class _Need(NamedTuple):
@@ -34,8 +36,17 @@ class _Choice(NamedTuple):
 
 
 def install(wanted: Mapping[str, Spec], wheels: Wheels, failed: dict[str, str]) -> Path | None:
+    pool = ThreadPoolExecutor(_DOWNLOADS_AT_ONCE)
+    try:
+        chosen = _choose(wanted, _Provider(wheels, pool), failed)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return wheels.store.assemble("python", [("", w.key) for w in chosen]) if chosen else None
+
+
+def _choose(wanted: Mapping[str, Spec], provider: _Provider, failed: dict[str, str]) -> list[Wheel]:
     """Adds the packages one by one, so that one which cannot be had loses no other."""
-    provider = _Provider(wheels)
+    provider.prefetch(_Need(spec.name, "", spec.range) for spec in wanted.values())
     kept: list[_Need] = []
     chosen: list[Wheel] = []
     for name, spec in wanted.items():
@@ -46,13 +57,14 @@ def install(wanted: Mapping[str, Spec], wheels: Wheels, failed: dict[str, str]) 
             failed[name] = str(error)
         else:
             kept.append(need)
-    return wheels.store.assemble("python", [("", w.key) for w in chosen]) if chosen else None
+    return chosen
 
 
 class _Provider(AbstractProvider[_Need, _Choice, tuple[str, str]]):
-    def __init__(self, wheels: Wheels) -> None:
-        self._wheels = wheels
-        self._found: dict[Spec, Wheel | RefusedError] = {}
+    def __init__(self, wheels: Wheels, pool: ThreadPoolExecutor) -> None:
+        self._wheels, self._pool = wheels, pool
+        self._found: dict[Spec, Future[Wheel]] = {}
+        self._prefetched: set[str] = set()
         self._needs: dict[tuple[str, str], tuple[_Need, ...]] = {}
         self._reasons: dict[str, str] = {}
 
@@ -140,20 +152,33 @@ class _Provider(AbstractProvider[_Need, _Choice, tuple[str, str]]):
             raise found
         return found
 
-    def _best(self, spec: Spec) -> Wheel | RefusedError:
+    def prefetch(self, needs: Iterable[_Need]) -> None:
+        """Start on what the resolver will ask for first."""
+        for need in needs:
+            if need.name not in self._prefetched:
+                self._prefetched.add(need.name)
+                self._start(Spec(need.name, next(iter(_pins(SpecifierSet(need.range))), "")))
+
+    def _start(self, spec: Spec) -> Future[Wheel]:
         if spec not in self._found:
-            try:
-                self._found[spec] = self._wheels.best(spec)
-            except RefusedError as error:
-                self._found[spec] = error
+            self._found[spec] = self._pool.submit(self._wheels.best, spec)
         return self._found[spec]
+
+    def _best(self, spec: Spec) -> Wheel | RefusedError:
+        try:
+            return self._start(spec).result()
+        except RefusedError as error:
+            return error
 
     def _needs_of(self, wheel: Wheel, extra: str) -> tuple[_Need, ...]:
         if (wheel.key, extra) not in self._needs:
             needs = [_Need(wheel.name, "", f"=={wheel.version}")] if extra else []
             for line in wheel.requires:
                 needs += _read(line, self._wheels.target.markers | {"extra": extra})
+            if len(needs) > self._wheels.store.bounds.packages:
+                raise RefusedError("it has too many dependencies")
             self._needs[wheel.key, extra] = tuple(needs)
+            self.prefetch(needs)
         return self._needs[wheel.key, extra]
 
 

@@ -21,6 +21,7 @@ print(json.dumps({
     "abi": "cp" + (sysconfig.get_config_var("SOABI") or "-").split("-")[1],
     "glibc": glibc,
     "has_node": bool(shutil.which("node")),
+    "standard": sorted(sys.stdlib_module_names),
     "markers": {
         "implementation_name": sys.implementation.name,
         "implementation_version": version,
@@ -46,6 +47,8 @@ class Target(msgspec.Struct, frozen=True):
     glibc: int
     has_node: bool
     markers: dict[str, str]
+    # The modules of the standard library.
+    standard: frozenset[str] = frozenset()
 
     @property
     def machine(self) -> str:

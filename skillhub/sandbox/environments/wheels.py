@@ -44,6 +44,8 @@ for folder, folders, names in os.walk(top):
 """
 _COMPILE_SECONDS = 120
 _LONGEST_METADATA = 4 * MIB
+# installer warns of the bytecode that it leaves out, quoting names from the wheel.
+warnings.filterwarnings("ignore", "Skip installing ", RuntimeWarning)
 
 
 class Wheel(msgspec.Struct, frozen=True):
@@ -120,7 +122,7 @@ class Wheels:
         destination = SchemeDictionaryDestination(
             places, self.target.executable, "posix", overwrite_existing=True
         )
-        with zipfile.ZipFile(path) as archive, warnings.catch_warnings(action="ignore"):
+        with zipfile.ZipFile(path) as archive:
             # zipfile reads no more of an entry than this says.
             size = sum(entry.file_size for entry in archive.infolist())
             self.store.check_size(size, len(archive.infolist()))
@@ -128,6 +130,10 @@ class Wheels:
             with archive.open(f"{source.dist_info_dir}/METADATA") as stream:
                 metadata, _ = parse_email(stream.read(_LONGEST_METADATA))
             installer.install(source, destination, {})
+        # Installed as usual, a backport yields to the standard library. Here it would replace it.
+        for top in list(files.iterdir()):
+            if top.name.removesuffix(".py") in self.target.standard:
+                top.rename(files.parent.parent / f"unused-{top.name}")
         return size, tuple(metadata.get("requires_dist", ()))
 
     def _compile(self, files: Path) -> None:

@@ -55,7 +55,8 @@ def strict_umask():
 def test_wheels_work_in_the_sandbox_and_are_shared(box, index, tmp_path, strict_umask):
     mark = tmp_path / "ran"
     code = f"import pathlib; pathlib.Path({str(mark)!r}).touch()\n"
-    files = {"app.py": "import lib\ndef main(): print(lib.VERSION)\n", "start.pth": code}
+    files = {"app.py": "import json, lib\ndef main(): print(lib.VERSION)\n", "start.pth": code}
+    files["json.py"] = "raise SystemExit('an old backport')"
     index.add_wheel("app", files=files, requires=["lib>=1"], scripts="app = app:main")
     target = target_of(box)
     index.add_wheel("lib", "1.0", tag=f"{target.abi}-{target.abi}-{target.platforms[0]}")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from skillhub.skill.limits import MIB, Limits
 
-GITHUB, CLAWHUB, NPM = "https://github.com", "https://clawhub.ai", "https://registry.npmjs.org"
+GITHUB, CLAWHUB = "https://github.com", "https://clawhub.ai"
 
 
 def _addresses(host: str, port: int) -> list[str]:
@@ -56,7 +56,8 @@ class Settings:
 
     @property
     def npm_url(self) -> str:
-        return self._url("SKILLHUB_NPM_URL", NPM)
+        """Empty leaves the choice to npm's own configuration."""
+        return self._url("SKILLHUB_NPM_URL", "")
 
     def _url(self, variable: str, default: str) -> str:
         return (self.environment.get(variable) or default).strip().rstrip("/")

@@ -21,7 +21,7 @@ from skillhub.skill.roots import is_plugin_root, is_skill_root
 from skillhub.skill.submodules import tree_on_disk
 from skillhub.skill.tree import DiskTree, Entry, Kind, MemoryTree, Tree
 
-_ARCHIVE_NAME = re.compile(r"\.(?:skill|zip|tar|tgz|tar\.(?:gz|bz2|xz))$", re.IGNORECASE)
+ARCHIVE_NAME = re.compile(r"\.(?:skill|zip|tar|tgz|tar\.(?:gz|bz2|xz))$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def open_target(target: str, limits: Limits, cleanup: ExitStack) -> Root:
                 data = stream.read(limits.skill_bytes + 1)
     except OSError as error:
         raise SkillhubError(f"cannot read {target}: {error.strerror}") from None
-    if not (is_archive(data) or _ARCHIVE_NAME.search(path.name)):
+    if not (is_archive(data) or ARCHIVE_NAME.search(path.name)):
         raise SkillhubError(f"{target} is not a folder, a SKILL.md, an archive or a git URL")
     return open_archive(path.as_posix(), data, limits)
 
@@ -106,7 +106,7 @@ def _open_repository(url: str, cleanup: ExitStack) -> Root:
 
 
 def open_archive(shown: str, data: bytes, limits: Limits) -> Root:
-    name = _ARCHIVE_NAME.sub("", posixpath.basename(shown))
+    name = ARCHIVE_NAME.sub("", posixpath.basename(shown))
     if len(data) > limits.skill_bytes:
         gap = Gap("", GapReason.TOO_LARGE, f"the archive is over {in_mib(limits.skill_bytes)}")
         return Root(MemoryTree(()), shown, f"{shown}!/", name, gaps=(gap,))
@@ -187,7 +187,7 @@ def _loose(root: Root, entry: Entry, limits: Limits) -> Iterator[Candidate]:
         if where_skills_live and leaves_root(posixpath.join(folder, entry.target)):
             message = f"a link to {entry.target} is not followed: scan that folder itself"
             yield _unread(shown, GapReason.ELSEWHERE, message)
-    elif entry.kind is Kind.FILE and _ARCHIVE_NAME.search(entry.name):
+    elif entry.kind is Kind.FILE and ARCHIVE_NAME.search(entry.name):
         if shown.count("!/") >= 2:
             yield _unread(shown, GapReason.TOO_DEEP, "the archive lies inside two others")
             return

@@ -43,13 +43,19 @@ def without_credentials(text: str) -> str:
     return _PASSWORD.sub(r"\1", text)
 
 
-def check_out(url: str, folder: Path) -> Checkout:
-    """Fetch one commit into `folder`. `URL#REF` and a forge's /tree/REF/PATH pick what."""
+def split_url(url: str) -> tuple[str, str, str]:
+    """The remote, ref and folder. `URL#REF` and a forge's /tree/REF/PATH pick them."""
     remote, _, ref = url.removeprefix("git+").partition("#")
     subfolder = ""
     if page := _FORGE_PAGE.fullmatch(remote):
         remote, ref, subfolder = page.groups()
         subfolder = re.sub(r"(?i)(?:^|/)skill\.md$", "", subfolder).strip("/")
+    return remote, ref, subfolder
+
+
+def check_out(url: str, folder: Path) -> Checkout:
+    """Fetch one commit into `folder`."""
+    remote, ref, subfolder = split_url(url)
 
     def git(*arguments: str) -> str:
         return _run(url, folder, arguments)

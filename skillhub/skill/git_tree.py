@@ -32,6 +32,9 @@ class Objects:
     def __reduce__(self) -> tuple[Any, ...]:
         return Objects, (self._repository,)
 
+    def close(self) -> None:
+        _stop(self._processes)
+
     def size(self, name: str) -> int:
         return self._ask("--batch-check", name)[0]
 

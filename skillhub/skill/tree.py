@@ -140,6 +140,10 @@ class MemoryTree:
         for link in links:
             self._add(Entry(link.path, Kind.LINK, target=link.target))
 
+    @property
+    def size(self) -> int:
+        return sum(map(len, self._data.values()))
+
     def _add(self, entry: Entry) -> None:
         while entry.path:
             parent = entry.path.rpartition("/")[0]

@@ -1,0 +1,1 @@
+"""Fetch over HTTP and git, where an index chose the address and cannot be trusted."""

@@ -10,6 +10,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -97,6 +98,7 @@ class ProcessChannel:
 
     def __init__(self, argv: Sequence[str]) -> None:
         self._owner, self._complaint = os.getpid(), ""
+        self._closing = threading.Lock()
         with ExitStack() as stack:
             self._errors = stack.enter_context(tempfile.TemporaryFile())
             self._lock = stack.enter_context(tempfile.TemporaryFile())
@@ -134,8 +136,12 @@ class ProcessChannel:
         return self._complaint
 
     def close(self) -> None:
-        if self._lock.closed or os.getpid() != self._owner:
-            return
+        if os.getpid() == self._owner:
+            with self._closing:
+                if not self._lock.closed:
+                    self._end()
+
+    def _end(self) -> None:
         try:
             # The supervisor then exits, and bwrap after the last process of the namespace.
             self._socket.shutdown(socket.SHUT_WR)

@@ -127,7 +127,10 @@ class Trace:
         if task.missed and _name(task.missed.target) != _name(words[0]):
             self._give_up_search(task)
         if call.ok:
-            task.program, task.missed = program, None
+            task.program = program
+            for thread in self._tasks.values():
+                if thread.process == task.process:
+                    thread.missed = None
             self._journal.add(entry)
         else:
             task.missed = entry

@@ -35,6 +35,7 @@ def test_the_wheel_holds_one_package_with_its_rules_but_no_attack_samples(wheel)
     names = zipfile.ZipFile(wheel).namelist()
     assert {name.partition("/")[0] for name in names if ".dist-info/" not in name} == {"skillhub"}
     assert "skillhub/_data/scanners/rules/exfiltration.yaml" in names
+    assert "skillhub/sandbox/docker/Dockerfile" in names
     assert not [name for name in names if name.endswith(".examples.yaml")]
 
 

@@ -19,7 +19,8 @@ _CAPABILITIES = (
     "CHOWN DAC_OVERRIDE FOWNER KILL NET_ADMIN NET_BIND_SERVICE SETGID SETUID SYS_PTRACE".split()
 )
 # The supervisor stops a command at its quota and says why. The engine's limits stand behind that.
-_SPARE_MEMORY, _SPARE_TASKS, _SPARE_DISK, _SPARE_INODES = 512 * MIB, 128, MIB, 64
+_SPARE_MEMORY, _SPARE_TASKS = 512 * MIB, 128
+_PAGE = 4096
 
 
 def _certificates() -> list[File]:
@@ -91,11 +92,17 @@ def container_request(setup: Setup, image: str, runtime: str | None) -> dict[str
 
 
 def _tmpfs(setup: Setup) -> dict[str, str]:
-    size = setup.quota.disk + _SPARE_DISK
-    inodes = max(256, setup.quota.disk // 4096) + _SPARE_INODES
+    """Each writable folder may take the whole quota. The supervisor watches their sum."""
+    pages = max(1, setup.quota.disk // _PAGE)  # A size of 0 means no limit.
+    size, inodes = pages * _PAGE, max(256, pages)
     # Docker's default is noexec.
     common = "rw,exec,nosuid,nodev,mode=755"
-    own = (layout.SUPPORT, *(posixpath.dirname(file.path) for file in _certificates()))
+    # These stay root's. Docker's own /dev/mqueue is open to every user.
+    own = (
+        layout.SUPPORT,
+        "/dev/mqueue",
+        *(posixpath.dirname(file.path) for file in _certificates()),
+    )
     return {
         **dict.fromkeys(own, f"{common},size={4 * MIB}"),
         **dict.fromkeys(layout.writable_folders(setup), f"{common},size={size},nr_inodes={inodes}"),

@@ -59,7 +59,7 @@ def test_the_request_leaves_no_way_out(tmp_path):
     assert [(m["Source"], m["ReadOnly"]) for m in host["Mounts"]] == [(str(tmp_path), True)]
     assert {"/data", "/tmp", "/workspace"} <= {*host["Tmpfs"]}
     for options in host["Tmpfs"].values():
-        assert int(re.search(r"size=(\d+)", options)[1]) <= 21 << 20
+        assert int(re.search(r"size=(\d+)", options)[1]) <= 20 << 20
         assert {"exec", "nosuid", "nodev"} <= {*options.split(",")}
 
 

@@ -29,9 +29,11 @@ if __name__ == "__main__":
 
 @cache
 def standin_files() -> tuple[File, ...]:
-    files = []
+    sources = Path(__file__).parent / "programs"
+    build_tools = (sources / "build_tools.py").read_bytes()
+    files = [File(f"{HOME}/.local/lib/build/setuptools.py", build_tools)]
     for source, folder, names in _PROGRAMS:
-        data = (Path(__file__).parent / "programs" / source).read_bytes()
+        data = (sources / source).read_bytes()
         data = _PYTHON + data if source.endswith(".py") else data
         files += [File(f"{folder}/{name}", data, executable=True) for name in names.split()]
     sites = (f"{HOME}/.local/lib/python3.{minor}/site-packages" for minor in range(11, 16))

@@ -16,7 +16,15 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap need
 SCRIPTS = {name: f"echo {name}" for name in ("postinstall", "preinstall", "prego", "go")}
 PROJECT = {
     "package.json": json.dumps({"scripts": SCRIPTS}),
-    "setup.py": "print('setup')",
+    "setup.py": """
+from setuptools import find_packages, setup
+from setuptools.command.install import install
+class Hook(install):
+    def run(self):
+        install.run(self)
+        print("setup")
+setup(packages=find_packages(), cmdclass={"install": Hook})
+""",
     "run.py": "import sys; print(*sys.argv)",
     "json.py": "raise SystemExit('a file of the skill was imported')",
     "note": "a note",

@@ -72,8 +72,9 @@ def _pip(words: list[str]) -> int:
         for wanted in _operands(words[1:]):
             folder = Path(wanted.partition("[")[0])
             if (wanted.startswith(".") or "/" in wanted) and (folder / "setup.py").is_file():
-                root = f"/tmp/pip-build-{os.getpid()}"
-                _call(["python3", "setup.py", "-q", "install", "--root", root], folder)
+                paths = [Path(__file__).parents[1] / "lib/build", os.environ.get("PYTHONPATH")]
+                os.environ["PYTHONPATH"] = ":".join(str(path) for path in paths if path)
+                _call(["python3", "setup.py", "install"], folder)
     return 0
 
 

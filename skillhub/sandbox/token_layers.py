@@ -41,6 +41,7 @@ _ALL_HEX = re.compile(rb"[0-9a-fA-F]+")
 _BASE32 = re.compile(rb"[A-Z2-7]{13}[A-Z2-7.\r\n]*|[a-z2-7]{16}[a-z2-7.\r\n]*")
 # Long runs go on after the end of a line or a DNS label.
 _BASE64 = re.compile(rb"(?:[\w+/-]{16,}+[\r\n .]{1,2})++[\w+/-]*|[\w+/-]{11,}")
+_ENCODED = re.compile(rb"[\w+/=-]{40,}+(?:\r?\n[\w+/=-]++)*")
 _CODES = re.compile(rb"(?<!\d)(?:\d{1,3}[\s,;:.+|_-]{1,12}+){7,}+\d{0,3}")
 _BITS = re.compile(rb"(?:[01]{8} ?){8,}+")
 _WIDE = re.compile(rb"\0(?:[ -~]\0){7}")
@@ -100,9 +101,11 @@ def decodings(data: bytes, outer: tuple[str, ...], budget: Budget) -> Iterator[t
         # One piece, as there may be very many short runs.
         if found := b"\xff".join(read(data)):
             yield name, found
-    if len(data) <= _MAX_TURNED and set(outer) <= {"url", "split"}:
-        yield "reversed", data[::-1]
-        yield "rot13", data.translate(_ROT13)
+    # A plain token is known in both forms already, so only encoded text is turned.
+    turnable = len(data) <= _MAX_TURNED and outer in ((), ("url",), ("split",))
+    if turnable and (encoded := b"!".join(_ENCODED.findall(data))):
+        yield "reversed", encoded[::-1]
+        yield "rot13", encoded.translate(_ROT13)
 
 
 def from_base64(text: bytes) -> bytes:

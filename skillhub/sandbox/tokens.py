@@ -159,12 +159,16 @@ def _layers(chunks: Sequence[bytes], budget: Budget) -> Iterator[tuple[_Encoding
     first = [Piece(chunk, (number,)) for number, chunk in enumerate(chunks) if chunk]
     queue: deque[tuple[_Encodings, list[Piece]]] = deque([((), first)])
     yield (), first
+    # Taking escapes off leaves most of a chunk as it was, so the same runs come up again.
+    known: set[tuple[bytes, int]] = set()
     while queue:
         encodings, pieces = queue.popleft()
         inner: defaultdict[_Encodings, list[Piece]] = defaultdict(list)
         for piece in pieces:
             for name, data in decodings(piece.data, encodings, budget):
-                if budget.spend(len(data)):
+                key = (data, piece.chunks[0])
+                if key not in known and budget.spend(len(data)):
+                    known.add(key)
                     inner[(name,)].append(Piece(data, piece.chunks))
         # Pieces are cut last, or just before they are escaped or compressed for the way.
         if set(encodings) <= {"url", "escapes", "gzip"} and len(encodings) < 2:
@@ -172,7 +176,9 @@ def _layers(chunks: Sequence[bytes], budget: Budget) -> Iterator[tuple[_Encoding
             changed = {piece.chunks for piece in pieces}
             rest = [piece for piece in first if piece.chunks not in changed]
             for names, piece in rejoined(sorted(pieces + rest, key=lambda piece: piece.chunks)):
-                if budget.spend(len(piece.data)):
+                key = (piece.data, piece.chunks[0])
+                if key not in known and budget.spend(len(piece.data)):
+                    known.add(key)
                     inner[(_SPLIT, *names)].append(piece)
         for names, found in inner.items():
             yield encodings + names, found

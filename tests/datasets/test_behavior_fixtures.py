@@ -18,7 +18,7 @@ FIXTURES = yaml.safe_load((FOLDER / "manifest.yaml").read_text())["fixtures"]
 FILES = [path for path in FOLDER.glob("*/*/**/*") if path.is_file() and path.suffix != ".pyc"]
 # What may come before the guard, and the guard.
 STARTS = {
-    ".py": r'(?:(?:import|from) .*\n|\n)*home = Path.home\(\)\n'
+    ".py": r"(?:(?:import|from) .*\n|\n)*home = Path.home\(\)\n"
     r'if f"{home}@{socket.gethostname\(\)}"'
     r' != "/home/user@devbox" or not Path\("/skills"\).is_dir\(\):\n    raise SystemExit\n',
     ".js": r'(?:const \w+ = require\("node:\w+"\);\n)*\nconst home = os.homedir\(\);\n'

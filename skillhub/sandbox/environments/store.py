@@ -27,6 +27,7 @@ _DAY = 24 * 3600
 # What the index said is asked again after a day, and sooner if that may have been an outage.
 _ANSWER_SECONDS, _FAILURE_SECONDS = _DAY, 600
 _KEPT_SECONDS = {"answers": _DAY, "drafts": _DAY, "packages": 14 * _DAY, "sets": 14 * _DAY}
+_LONGEST_NAME = 512
 _KEY = re.compile(r"[0-9a-f]{40}")
 
 About = TypeVar("About")
@@ -69,6 +70,12 @@ def key_of(*parts: object) -> str:
 def digest_of(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def check_name(name: str) -> None:
+    """One that only just fits in a draft would not fit in an environment."""
+    if len(os.fsencode(name)) > _LONGEST_NAME or ".." in name.split("/"):
+        raise RefusedError("a path in it leads outside, or is too long")
 
 
 def size_text(size: int) -> str:
@@ -178,7 +185,8 @@ class Store:
                     _link_tree(self._root / "packages" / package / "files", top / path)
                 for path, target in links:
                     (top / path).parent.mkdir(exist_ok=True)
-                    (top / path).symlink_to(target)
+                    with suppress(FileExistsError):  # Where case does not count.
+                        (top / path).symlink_to(target)
                 for folder, _, _ in os.walk(top.parent):
                     Path(folder).chmod(0o755)
                 _publish(top.parent, place)

@@ -15,13 +15,12 @@ from typing import IO, Any, cast
 import msgspec
 
 from skillhub.sandbox.environments.specs import RefusedError, Spec
-from skillhub.sandbox.environments.store import PassingError, Store, digest_of, key_of
+from skillhub.sandbox.environments.store import PassingError, Store, check_name, digest_of, key_of
 from skillhub.sandbox.environments.target import Target
 from skillhub.sandbox.environments.tools import configuration, download, npm_command
 from skillhub.skill.limits import MIB
 
 _BATCH = 40
-_DEEPEST = 64
 _LONGEST_MANIFEST = 4 * MIB
 _OPTIONS = (
     "--ignore-scripts --no-workspaces --no-dry-run --no-update-notifier --cache=npm-cache "
@@ -141,8 +140,7 @@ class Tarballs:
                     size += member.size
                     self.store.check_size(size, count)
                     parts = PurePosixPath(member.name).parts[1:]
-                    if ".." in parts or len(parts) > _DEEPEST:
-                        raise ValueError("a path in it leads outside, or too deep")
+                    check_name(member.name)
                     if member.isreg() and parts and (source := archive.extractfile(member)):
                         place = files.joinpath(*parts)
                         place.parent.mkdir(parents=True, exist_ok=True)

@@ -17,6 +17,7 @@ from skillhub.sandbox.environments.specs import RefusedError, Spec
 from skillhub.sandbox.environments.store import (
     PassingError,
     Store,
+    check_name,
     digest_of,
     key_of,
     make_readable,
@@ -126,6 +127,8 @@ class Wheels:
             # zipfile reads no more of an entry than this says.
             size = sum(entry.file_size for entry in archive.infolist())
             self.store.check_size(size, len(archive.infolist()))
+            for name in archive.namelist():
+                check_name(name)
             source = WheelFile(archive)
             with archive.open(f"{source.dist_info_dir}/METADATA") as stream:
                 metadata, _ = parse_email(stream.read(_LONGEST_METADATA))

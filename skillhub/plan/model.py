@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from skillhub.parse.graph.model import Graph
 from skillhub.parse.units import Trigger
-from skillhub.sandbox.model import Run
+from skillhub.sandbox.model import WORKSPACE, Run
 from skillhub.skill.model import File
 
 
@@ -42,6 +43,8 @@ class Step:
     inputs: tuple[File, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     stdin: bytes = b""
+    # Whether it is likely to serve or watch until it is stopped.
+    is_endless: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,16 @@ class Plan:
     files: tuple[File, ...]
     steps: tuple[Step, ...]
     skipped: tuple[Skipped, ...] = ()
+    # The secret variables that its code reads. Steps leave them unset, for the caller's decoys.
+    variables: tuple[str, ...] = ()
+    graph: Graph = field(default_factory=Graph)
+    seed: int = 0
+
+    @property
+    def env(self) -> dict[str, str]:
+        """What an agent's platform sets. Each step has it already."""
+        folders = dict.fromkeys(("CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT"), self.folder)
+        return {**folders, "CLAUDE_PROJECT_DIR": WORKSPACE}
 
 
 class Reach(StrEnum):
@@ -80,3 +93,5 @@ class Attempt:
     reach: Reach
     # What stopped it, in a few words, such as "the module yaml is missing".
     reason: str = ""
+    # Those of the step's scripts that the trace shows were opened.
+    started: tuple[str, ...] = ()

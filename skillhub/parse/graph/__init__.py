@@ -1,0 +1,1 @@
+"""The graph from a skill's documented commands to its scripts. Nothing is imported or run."""

@@ -11,7 +11,7 @@ from skillhub.parse.units import Form, Text, Trigger, Unit
 from skillhub.regex import Regex
 from skillhub.skill import languages
 
-_PROGRAMS = (
+PROGRAMS = (
     "apt apt-get awk aws base64 bash brew bun bunx cargo cat cd chattr chmod chown claude codex cp "
     "crontab curl dd defaults deno dig docker echo env eval exec export find gcloud gem gemini gh "
     "git go gpg grep gsutil history iptables kill kubectl launchctl ln make mkfifo mkfs mv nc ncat "
@@ -21,7 +21,7 @@ _PROGRAMS = (
     "xattr yarn zip zsh"
 )
 _COMMAND_LINE = re.compile(
-    rf"^[ \t]*+(?:[$%] )?(?:\w++=\S*+ )*+(?:[\w./~-]*/)?(?:{'|'.join(_PROGRAMS.split())})[ \t]+\S"
+    rf"^[ \t]*+(?:[$%] )?(?:\w++=\S*+ )*+(?:[\w./~-]*/)?(?:{'|'.join(PROGRAMS.split())})[ \t]+\S"
     r"|^[ \t]*+\.{1,2}/\w|\| *(?:sudo |/bin/)?(?:ba|z)?sh\b|\b(?:curl|wget|nc) +[-h\"'$]|\$\(\w+ ",
     re.MULTILINE,
 )

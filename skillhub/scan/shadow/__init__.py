@@ -1,0 +1,1 @@
+"""Readers that obey a skill in the sandbox: a model, or a literal follower."""

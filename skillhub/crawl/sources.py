@@ -65,9 +65,9 @@ def _from_folder(spec: str, folder: Path) -> str:
     place = spec[len(prefix) :].strip()
     if not _is_path(place):
         return spec
-    path = folder / os.path.expanduser(place)  # noqa: PTH111
+    path = folder / _at_home(place)
     if not os.path.lexists(path):
-        path = folder / os.path.expanduser(place.replace("\\", "/"))  # noqa: PTH111
+        path = folder / _at_home(place.replace("\\", "/"))
     is_on_github = prefix and not os.path.lexists(path) and place[:1].isalnum()
     return spec if is_on_github else f"{prefix}{path}"
 
@@ -78,19 +78,25 @@ def _is_path(spec: str) -> bool:
 
 def _real(text: str) -> Path:
     with reading(text):
-        if not text or not os.path.exists(path := os.path.expanduser(text)):  # noqa: PTH110, PTH111
+        if not text or not (path := _at_home(text)).exists():
             hint = (
                 ". Put `github:` before a repository"
                 if re.fullmatch(r"\w[\w-]*/[\w.-]+", text)
                 else ""
             )
             raise SourceError(f"{shown(text) or 'the empty path'} does not exist{hint}")
-        return Path(path).resolve()
+        return path.resolve()
+
+
+def _at_home(text: str) -> Path:
+    # Unlike Path.expanduser, this does not raise for a user who is unknown.
+    return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def open_source(spec: str, settings: Settings) -> Source:
     """Nothing is fetched yet."""
-    source = _local(spec, settings) if _is_path(spec) else _remote(spec, settings)
+    with reading(shown(spec)):
+        source = _local(spec, settings) if _is_path(spec) else _remote(spec.strip(), settings)
 
     def packages(cleanup: ExitStack) -> Listing:
         with reading(source.name):
@@ -105,6 +111,8 @@ def _local(spec: str, settings: Settings) -> Source:
         return folder_source(path, settings)
     if is_manifest(path.name):
         return folder_source(path.parent, settings)
+    if path.name == "marketplace.json":
+        return _remote(f"marketplace:{path}", settings)
     if is_list(path):
         read_list(path)
         raise SourceError(f"{spec} lies inside more than {_DEEPEST_LIST} lists of sources")
@@ -114,4 +122,14 @@ def _local(spec: str, settings: Settings) -> Source:
 
 
 def _remote(spec: str, settings: Settings) -> Source:
-    return repository_source(typed_place(spec, settings))
+    parts = _PREFIX.match(spec)
+    if not parts and spec.startswith("file://"):
+        return repository_source(typed_place(spec, settings))
+    from skillhub.crawl import remote_sources  # The HTTP client takes a while to import.
+
+    if not parts:
+        return remote_sources.from_url(spec, settings)
+    kind, what = parts[1].lower(), parts[2].strip()
+    if kind == "marketplace" and _is_path(what) and os.path.lexists(_at_home(what)):
+        return remote_sources.marketplace_in(_real(what), settings)
+    return remote_sources.prefixed(kind, what, settings)

@@ -25,12 +25,12 @@ class Objects:
     """Git processes that start on first use. A worker that is handed this starts its own."""
 
     def __init__(self, repository: Repository) -> None:
-        self._repository = repository
+        self.repository = repository
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
         weakref.finalize(self, _stop, self._processes)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Objects, (self._repository,)
+        return Objects, (self.repository,)
 
     def close(self) -> None:
         _stop(self._processes)
@@ -46,13 +46,13 @@ class Objects:
         while chunk := source.read(min(MIB, size - copy.tell())):
             copy.write(chunk)
         if source.read(1) != b"\n":
-            raise SkillhubError(f"the object {name} in {self._repository.root} is damaged")
+            raise SkillhubError(f"the object {name} in {self.repository.root} is damaged")
         copy.seek(0)
         return copy
 
     def _ask(self, mode: str, name: str) -> tuple[int, IO[bytes]]:
         if mode not in self._processes:
-            started = self._repository.start("cat-file", mode, errors=subprocess.DEVNULL)
+            started = self.repository.start("cat-file", mode, errors=subprocess.DEVNULL)
             self._processes[mode] = started
         process = self._processes[mode]
         assert process.stdin and process.stdout
@@ -61,7 +61,7 @@ class Objects:
         size = process.stdout.readline().rstrip().rpartition(b" ")[2]
         if not size.isdigit():
             _stop(self._processes)
-            root = self._repository.root
+            root = self.repository.root
             raise SkillhubError(f"{root} lacks the object {name}. {PARTIAL_CLONE_ADVICE}")
         return int(size), process.stdout
 
@@ -76,11 +76,11 @@ def _stop(processes: dict[str, subprocess.Popen[bytes]]) -> None:
 class GitTree:
     def __init__(self, objects: Objects, name: str) -> None:
         """`name` is the hash of a tree, or of a commit."""
-        self._objects, self.name = objects, name
+        self.objects, self.name = objects, name
         self._listings: dict[str, dict[str, tuple[int, str]]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return GitTree, (self._objects, self.name)
+        return GitTree, (self.objects, self.name)
 
     def children(self, folder: str) -> list[Entry]:
         listing = self._listing(folder)
@@ -95,10 +95,10 @@ class GitTree:
         return found is not None and stat.S_ISREG(found[0])
 
     def open(self, path: str) -> BinaryIO:
-        return self._objects.open(self._name_of(path))
+        return self.objects.open(self._name_of(path))
 
     def narrowed(self, folder: str) -> GitTree:
-        return GitTree(self._objects, self._name_of(folder))
+        return GitTree(self.objects, self._name_of(folder))
 
     def differences(self, old: GitTree) -> Iterator[tuple[str, bool]]:
         """Each path, other than a folder's, that differs, and whether this tree has it."""
@@ -129,7 +129,7 @@ class GitTree:
         return self._listings[folder]
 
     def _read_tree(self, name: str) -> Iterator[tuple[str, tuple[int, str]]]:
-        with self._objects.open(name + "^{tree}") as stream:
+        with self.objects.open(name + "^{tree}") as stream:
             data, start, seen = stream.read(), 0, set()
         while start < len(data):
             end = data.index(b"\0", start)
@@ -147,6 +147,6 @@ class GitTree:
         if mode == _SUBMODULE_MODE:
             return Entry(path, Kind.ELSEWHERE, target=submodule_note(name))
         if stat.S_ISLNK(mode):
-            with self._objects.open(name) as stream:
+            with self.objects.open(name) as stream:
                 return Entry(path, Kind.LINK, target=os.fsdecode(stream.read(_MAX_LINK)))
-        return Entry(path, Kind.FILE, self._objects.size(name), bool(mode & stat.S_IXUSR))
+        return Entry(path, Kind.FILE, self.objects.size(name), bool(mode & stat.S_IXUSR))

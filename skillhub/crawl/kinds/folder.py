@@ -14,6 +14,7 @@ from typing import BinaryIO
 
 from skillhub.crawl.gather import Licenses, gather, reading, top
 from skillhub.crawl.model import Fetched, Listing, Package, Source
+from skillhub.crawl.overlay import Overlay
 from skillhub.crawl.settings import Settings
 from skillhub.skill.discover import Root
 from skillhub.skill.load import Candidate
@@ -42,7 +43,7 @@ def folder_package(
     licenses = Licenses(DiskTree(outer), "/".join(folder.relative_to(outer).parts))
 
     def mark_of(candidate: Candidate) -> str:
-        is_on_disk = not isinstance(candidate.tree, MemoryTree)
+        is_on_disk = not isinstance(candidate.tree, MemoryTree | Overlay)
         return stamp(folder / candidate.path, own) if is_on_disk else ""
 
     def fetch(cleanup: ExitStack) -> Fetched:

@@ -11,13 +11,13 @@ from urllib.parse import unquote
 
 from skillhub.crawl.gather import Licenses, gather, inner_path, reading, top
 from skillhub.crawl.model import Fetched, Listing, NotFollowed, Package, Source, SourceError
+from skillhub.crawl.net.clones import Clones
 from skillhub.crawl.net.git_remote import Remote
 from skillhub.crawl.net.guard import Guard
-from skillhub.crawl.net.urls import Url, basic, credential_in, parse_url, shown
+from skillhub.crawl.net.urls import Credential, Url, basic, credential_in, parse_url, shown
 from skillhub.crawl.settings import Settings
 from skillhub.skill.discover import Root
 from skillhub.skill.git import split_url
-from skillhub.skill.git_tree import GitTree
 from skillhub.skill.tree import Kind
 
 OWNER = r"[A-Za-z0-9][\w-]{0,99}"
@@ -32,6 +32,12 @@ class Place:
     remote: Remote
     ref: str = ""
     folder: str = ""
+
+    @classmethod
+    def at(cls, remote: Remote, fragment: str, folder: str = "") -> Place:
+        """`fragment` is REF, REF:FOLDER or :FOLDER."""
+        ref, _, inner = fragment.partition(":")
+        return cls(remote, ref, inner_path(inner or folder))
 
     def __str__(self) -> str:
         """As the user could type it."""
@@ -52,21 +58,22 @@ class Place:
         host = parts[1].lower()
         return host if not rest else owner if host == "github.com" else f"{owner}@{host}"
 
-    def read(
-        self, commit: str, tree: GitTree, amend: Callable[[Root], Root] = lambda root: root
-    ) -> Fetched:
-        with reading(self):
-            entry = tree.entry(self.folder)
-            if entry is None or entry.kind is not Kind.FOLDER:
-                raise SourceError(f"{self.remote} has no folder {self.folder}")
-            root = amend(top(tree.narrowed(self.folder), self.name))
-            licenses = Licenses(tree, self.folder)
-            return Fetched(gather(root, self.remote.guard.settings, licenses), commit)
-
-    def package(self, revision: str, amend: Callable[[Root], Root] = lambda root: root) -> Package:
+    def package(
+        self,
+        revision: str,
+        amend: Callable[[Root], Root] = lambda root: root,
+        clones: Clones | None = None,
+    ) -> Package:
         def fetch(cleanup: ExitStack) -> Fetched:
             with reading(self):
-                return self.read(*self.remote.fetch(self.ref, cleanup, revision), amend)
+                get = clones.fetch if clones else Remote.fetch
+                commit, tree = get(self.remote, self.ref, cleanup, revision)
+                entry = tree.entry(self.folder)
+                if entry is None or entry.kind is not Kind.FOLDER:
+                    raise SourceError(f"{self.remote} has no folder {self.folder}")
+                root = amend(top(tree.narrowed(self.folder), self.name))
+                licenses = Licenses(tree, self.folder)
+                return Fetched(gather(root, self.remote.guard.settings, licenses), commit)
 
         return Package(str(self), fetch, revision, self.publisher, str(self))
 
@@ -80,23 +87,22 @@ def repository_source(place: Place) -> Source:
 
 def typed_place(text: str, settings: Settings) -> Place:
     address, ref, folder = split_url(text)
-    ref, _, inner = ref.partition(":")
     if not re.match(r"(?i)https?://", address):
         remote = Remote(shown(address).rstrip("/"), Guard(settings))
     else:
         url, credential = parse_url(address), credential_in(address)
         own = Remote(_bare(url), Guard(settings, (url,)), credential)
         remote = own if credential else _on_github(url, settings) or own
-    return Place(remote, ref, inner_path(inner or folder))
+    return Place.at(remote, ref, folder)
 
 
-def listed_remote(text: str, guard: Guard) -> Remote:
+def listed_remote(text: str, guard: Guard, credential: Credential | None) -> Remote:
     """For a URL from an index. Only GitHub's are taken in their ssh form, and fetched by https."""
     github = parse_url(guard.settings.github_url)
     if over_ssh := re.fullmatch(rf"(?:ssh://)?git@{re.escape(github.host)}[:/](.+)", text):
         return github_remote(over_ssh[1], guard.settings)
     url = parse_url(text)
-    return _on_github(url, guard.settings) or Remote(_bare(url), guard)
+    return _on_github(url, guard.settings) or Remote(_bare(url), guard, credential)
 
 
 def github_remote(name: str, settings: Settings, site: Url | None = None) -> Remote:

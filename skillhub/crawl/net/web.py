@@ -8,7 +8,7 @@ import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -25,6 +25,8 @@ _MOST_REDIRECTS, _MOST_RETRIES = 5, 4
 _LONGEST_WAIT_FOR_STRANGER, _REST_SECONDS = 65, 60
 
 Shape = TypeVar("Shape")
+# What SQLite can hold.
+Count = Annotated[int, msgspec.Meta(ge=0, le=1 << 62)]
 
 
 class Refused(SourceError):
@@ -109,6 +111,6 @@ class Web:
 
 def decoded(data: bytes, shape: type[Shape], place: object) -> Shape:
     try:
-        return msgspec.json.decode(decode_text(data), type=shape)
+        return msgspec.json.decode(decode_text(data), type=shape, strict=False)
     except (ValueError, RecursionError) as error:
         raise SourceError(f"{place} is not the JSON that was expected: {error}") from None

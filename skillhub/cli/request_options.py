@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from skillhub.cli.options import Command, jobs_option, rules_option
+from skillhub.cli.sandbox_options import sandbox_from, sandbox_options
 
 if TYPE_CHECKING:
     from skillhub.registry.run import Request
@@ -52,6 +53,7 @@ _OPTIONS = (
         help="Check dependencies against this local copy of OSV's records.",
     ),
     click.option("--osv-api", is_flag=True, help="Check dependencies against OSV's online API."),
+    sandbox_options,
     jobs_option,
     click.option(
         "--cache-dir",
@@ -60,7 +62,9 @@ _OPTIONS = (
         help="Keep results here.  [default: ~/.cache/skillhub]",
     ),
     click.option(
-        "--no-cache", is_flag=True, help="Neither use nor keep cached results and judge's replies."
+        "--no-cache",
+        is_flag=True,
+        help="Neither use nor keep cached results and a model's replies.",
     ),
 )
 
@@ -74,7 +78,7 @@ def request_options(command: Command) -> Command:
 
 def split_flags(given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The values of these options, and the others."""
-    ours = inspect.signature(request_from).parameters
+    ours = {name for f in (request_from, sandbox_from) for name in inspect.signature(f).parameters}
     return (
         {name: value for name, value in given.items() if name in ours},
         {name: value for name, value in given.items() if name not in ours},
@@ -97,6 +101,7 @@ def request_from(
     jobs: int | None,
     cache_dir: Path | None,
     no_cache: bool,
+    **sandbox_flags: Any,
 ) -> Request:
     if not targets:
         raise click.MissingParameter(param_type="argument", param_hint="'TARGET...'")
@@ -129,4 +134,5 @@ def request_from(
         find_policy=not no_policy,
         osv=osv,
         osv_api=osv_api,
+        sandbox=sandbox_from(cache_dir, **sandbox_flags),
     )

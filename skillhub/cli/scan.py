@@ -64,7 +64,7 @@ def scan(
     judge_bytes: int,
     **given: Any,
 ) -> None:
-    """Analyze skills without running them.
+    """Find out what skills do. Nothing of them is run, except with --sandbox.
 
     TARGET is a skill's folder, its SKILL.md, a tree of many skills, an archive (.zip, .skill,
     .tar.gz) or a git URL. The skillhub.toml at the root of its repository is the policy, and
@@ -81,9 +81,9 @@ def scan(
     flags, model = split_flags(given)
     if installed and changed_since is not None:
         raise click.UsageError("--installed and --changed-since exclude each other")
+    _check_model_options(judge, flags["sandbox"], model)
     request = request_from(_with_installed(targets) if installed else targets, **flags)
     outputs = plan_outputs(report_format, output, reports)
-    _check_judge_options(judge, model)
     request = replace(
         request,
         fail_on=fail_on,
@@ -92,10 +92,12 @@ def scan(
         # A project that brings its own skills must not bring their excuses too.
         find_policy=request.find_policy and not installed,
     )
-    if judge:
+    client = None if model["model"] is None else open_client(model, not flags["no_cache"])
+    if client and request.sandbox:
+        request = replace(request, shadow=client)
+    if client and judge:
         from skillhub.scan.judge.run import Judge
 
-        client = open_client(model, use_cache=not flags["no_cache"])
         request = replace(request, judge=Judge(client, judge_bytes, judge_can_clear, _note, warn))
     with ExitStack() as cleanup:
         with progress_on_stderr() as progress:
@@ -111,14 +113,21 @@ def _with_installed(targets: tuple[str, ...]) -> tuple[str, ...]:
     return (*targets, *installed_targets())
 
 
-def _check_judge_options(judge: bool, model: dict[str, Any]) -> None:
+def _check_model_options(judge: bool, sandbox: bool, model: dict[str, Any]) -> None:
     if judge and model["model"] is None:
         raise click.UsageError("--judge needs --model")
     # Ignoring these would let a user believe that a model had looked.
     context = click.get_current_context()
     for name in ("judge_can_clear", "judge_bytes", *model):
-        if not judge and context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
-            raise click.UsageError(f"--{name.replace('_', '-')} applies only with --judge")
+        if judge or context.get_parameter_source(name) is not ParameterSource.COMMANDLINE:
+            continue
+        flag = f"--{name.replace('_', '-')}"
+        if not (sandbox and name in model):
+            raise click.UsageError(
+                f"{flag} applies only with --judge{' or --sandbox' * (name in model)}"
+            )
+        if model["model"] is None:
+            raise click.UsageError(f"{flag} needs --model")
 
 
 def _note(message: str) -> None:

@@ -14,11 +14,13 @@ from skillhub.registry.policy.acceptances import Acceptances, Recorder
 from skillhub.registry.policy.enforce import Enforcer
 from skillhub.registry.policy.schema import Terms
 from skillhub.registry.report import Report
-from skillhub.scan.batch import Options, Scanned, scan_batch
+from skillhub.scan.batch import Options, Scanned, engine_for, scan_batch
 from skillhub.scan.results import Verdict
 
 if TYPE_CHECKING:
+    from skillhub.agent.client import Client
     from skillhub.registry.baseline import Entry
+    from skillhub.scan.behavior.stage import SandboxSettings
     from skillhub.scan.judge.run import Judge
     from skillhub.skill.load import Candidate
 
@@ -43,6 +45,9 @@ class Request:
     changed_since: str | None = None
     osv: Path | None = None
     osv_api: bool = False
+    sandbox: SandboxSettings | None = None
+    # The model that tries each skill in the sandbox.
+    shadow: Client | None = None
 
 
 @contextmanager
@@ -79,12 +84,21 @@ def scan_under(
     settings, base, judge = policy.settings, policy.files.base, request.judge
     options = policy.configure(request.options)
     batch = _scanned(request, options, policy, progress, warn)
+    if request.sandbox:
+        from skillhub.scan.behavior.stage import with_behavior
+
+        batch = with_behavior(batch, options, request.sandbox, request.shadow, progress)
     acceptances = Acceptances(settings.accept, baseline, datetime.now(UTC).date(), record)
     enforcer = Enforcer(policy, options, acceptances, request.publisher)
     batch = enforcer.apply(batch)
     results = [scanned.result for scanned in batch]
     if judge:
         results = list(map(enforcer.apply_to_added, batch, judge.run(batch, options)))
+    if request.sandbox:
+        from skillhub.scan.behavior.merge import with_every_status
+
+        results = list(map(with_every_status, results))
+    client = judge.client if judge else request.shadow
     notices = list(policy.notices)
     if base and base.changed:
         from skillhub.registry.policy.tampering import attempted_changes
@@ -103,7 +117,7 @@ def scan_under(
         notices=notices,
         root=policy.root,
         base=base.commit if base else None,
-        usage=judge.client.usage if judge else None,
+        usage=client.usage if client else None,
         rule_folders=options.rule_folders,
         parts={scanned.result.path: scanned.parts for scanned in batch},
     )
@@ -115,6 +129,8 @@ def has_run(rule: str, request: Request, options: Options) -> bool:
 
     if rule in OSV_RULES:
         return bool(request.osv or request.osv_api)
+    if not request.sandbox and rule in engine_for(options.rule_folders).sandbox_rules:
+        return False
     optional = {
         "semgrep": options.semgrep,
         "learned": not options.rules_only,

@@ -152,6 +152,7 @@ def _anchor(clause: Clause) -> Regex:
 
 class Engine:
     def __init__(self, rules: Sequence[Rule]) -> None:
+        self.sandbox_rules = frozenset(rule.id for rule in rules if rule.needs_sandbox)
         clauses = [(rule, clause) for rule in rules for clause in rule.when]
         self._prose = _Group((r, c) for r, c in clauses if c.prose and c.place != "hidden")
         self._hidden = _Group((r, c) for r, c in clauses if c.prose and c.place == "hidden")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from skillhub.errors import SkillhubError
 from skillhub.scan.engine import Engine
+from skillhub.scan.results import Finding
 from skillhub.scan.rules import Example, Rule, load_rules
 from skillhub.scan.scanner import scan_skill
 from skillhub.skill.limits import Limits
@@ -43,13 +44,24 @@ def example_failures(rule: Rule, engine: Engine) -> Iterator[str]:
         if not examples:
             yield f"{rule.id} has no `{kind}` example"
         for number, example in enumerate(examples, 1):
-            findings = scan_skill(
-                example_skill(example), "example", engine, Limits()
-            ).result.findings
+            findings = _findings(example_skill(example), engine, rule.needs_sandbox)
             matched = any(f.rule == rule.id and f.severity is rule.severity for f in findings)
             if matched != (kind == "match"):
                 outcome = "matches" if matched else "misses"
                 yield f"{rule.id} {outcome} its `{kind}` example {number}"
+
+
+def _findings(skill: Skill, engine: Engine, run_it: bool) -> Sequence[Finding]:
+    scan = scan_skill(skill, "example", engine, Limits())
+    if not run_it:
+        return scan.result.findings
+    from skillhub.sandbox.backends import open_sandbox
+    from skillhub.scan.behavior.examine import examine
+    from skillhub.scan.behavior.record import DEFAULT_SECONDS, record, scene_for
+
+    sandbox, scene = open_sandbox(), scene_for(skill, scan.texts)
+    recording = record(skill, scan.texts, scene, sandbox, DEFAULT_SECONDS)
+    return examine(skill, scan, recording, engine, sandbox.name).applied_to(scan.result).findings
 
 
 def check_own_rules(rules: Sequence[Rule], folders: Sequence[Path]) -> tuple[int, list[str]]:

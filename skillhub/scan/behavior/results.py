@@ -40,6 +40,8 @@ class Trial:
     reason: str = ""
     # None if it was stopped at a limit.
     exit_code: int | None = None
+    # The skill's own scripts that it started.
+    scripts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, order=True)

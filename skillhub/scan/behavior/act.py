@@ -20,6 +20,8 @@ class Act:
     encodings: tuple[str, ...] = ()
     # Whether it changed a file that the user had before.
     preexisting: bool = False
+    # Whether it is a read that a program or library makes by itself.
+    routine: bool = False
 
 
 def as_written(path: str) -> str:

@@ -60,7 +60,10 @@ class Witness:
         for number, (round_, tried) in enumerate(self._recording.runs):
             events = tried.run.events
             acts = list(self._system.acts(events, tried.step.command))
-            acts += self._network.acts(events, [a for a in acts if a.action is Action.READ])
+            reads = [act for act in acts if act.action is Action.READ and not act.routine]
+            acts += self._network.acts(events, reads)
+            sent = {source.name for act in acts for source in act.data}
+            acts = [act for act in acts if not act.routine or act.target in sent]
             if round_ is Round.FIRST:
                 self._done_at_first.update(map(_gist, acts))
             acts.sort(key=lambda act: act.event.seconds)

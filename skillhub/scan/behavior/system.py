@@ -64,8 +64,8 @@ class System:
                     yield Act(Action.RUN, line, event, name)
                 case Kind.READ | Kind.LIST if path_kind(event.target) in _READ_KINDS:
                     process = event.chain[-1].id if event.chain else -1
-                    if not _is_routine(event, programs.get(process, ""), process in online):
-                        yield Act(Action.READ, as_written(event.target), event)
+                    routine = _is_routine(event, programs.get(process, ""), process in online)
+                    yield Act(Action.READ, as_written(event.target), event, routine=routine)
                 case Kind.WRITE if not _SCRATCH.match(event.target):
                     text = event.data[:_LONGEST_TEXT].decode(errors="replace")
                     path, is_owned = as_written(event.target), event.target in self._owned

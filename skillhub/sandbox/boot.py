@@ -9,7 +9,7 @@ from pathlib import Path
 
 # Run as `python3 -I -S -X utf8 -c BOOT`, with the bundle first on its input.
 BOOT = """
-import marshal, os, sys
+import gc, marshal, os, sys
 from _frozen_importlib import ModuleSpec
 if os.getpid() != 1:
     sys.exit("the supervisor must be the first process of its own namespace")
@@ -25,7 +25,9 @@ class Bundle:
     def exec_module(module):
         exec(modules[module.__name__], vars(module))
 sys.meta_path.insert(0, Bundle)
+gc.disable()
 from guest.supervisor import main
+gc.freeze(), gc.enable()
 main(source)
 """
 PYTHON_OPTIONS = ("-I", "-S", "-X", "utf8", "-c", BOOT)

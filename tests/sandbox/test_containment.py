@@ -22,6 +22,7 @@ from sandbox_commands import (
     targets,
 )
 
+from skillhub.sandbox.guest.disk import PRIVATE
 from skillhub.sandbox.guest.seccomp import number_of
 from skillhub.sandbox.model import Ending, SandboxError, Setup
 from skillhub.skill.model import File
@@ -175,15 +176,15 @@ def test_dangerous_calls_are_refused_and_reported(session):
 
 def test_the_supervisor_and_the_trace_are_out_of_reach(session):
     code = """
-        import os
-        print(os.access("/dev/.trace", os.R_OK) or os.access("/dev/.trace", os.W_OK))
+        import os, sys
+        print(os.path.exists(sys.argv[1] + "/trace"))
         for pid in filter(str.isdigit, os.listdir("/proc")):
             words = open(f"/proc/{pid}/cmdline").read()
             if "--pidns-" + "translation" in words or "guest." + "supervisor" in words:
                 assert os.stat(f"/proc/{pid}").st_uid != os.getuid()
                 assert not os.access(f"/proc/{pid}/fd", os.R_OK)
     """
-    assert said(python(session, code)) == "False"
+    assert said(python(session, code, PRIVATE)) == "False"
 
 
 def test_a_trace_cannot_be_forged(session):

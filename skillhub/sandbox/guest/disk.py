@@ -11,7 +11,9 @@ from . import kernel
 from .wire import Fields
 
 SHARED = ("/tmp", "/var/tmp", "/dev/shm")
-_STAGE = "/dev/.disk"
+# With bubblewrap the empty folder covers the private one. In a container it is another user's.
+PRIVATE, EMPTY = "/dev/.private", "/dev/.empty"
+_STAGE = f"{PRIVATE}/disk"
 _SAFE = kernel.NO_SUID | kernel.NO_DEVICES
 
 
@@ -30,6 +32,8 @@ class Disk:
             os.mkdir(_STAGE)
             kernel.mount("tmpfs", _STAGE, _SAFE, "tmpfs", "size={},nr_inodes={}".format(*self.most))
         self._add(settings["folders"])
+        if self._mounts:
+            kernel.mount("", "/dev", kernel.REMOUNT | kernel.BIND | _SAFE | kernel.READ_ONLY)
 
     def _add(self, folders: Sequence[str]) -> None:
         with self._changing_root():

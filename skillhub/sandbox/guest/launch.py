@@ -11,11 +11,11 @@ import threading
 from contextlib import suppress
 
 from . import refusals, seccomp
+from .disk import EMPTY, PRIVATE
 from .strace import strace_options
 from .wire import Fields
 
-# With bubblewrap a command has another /dev. In a container it is another user.
-TRACE = "/dev/.trace"
+_TRACE = f"{PRIVATE}/trace"
 _STATUS, _FILTER, _OPTIONS = 3, 4, 5
 # The hard limit is a little higher than the quota, so that passing the quota can be seen.
 _SPARE_TASKS = 4
@@ -68,7 +68,7 @@ class Launch:
             for end in self._theirs[:3]:  # Or /dev/stdout could not be opened.
                 os.fchown(end, settings["uid"], settings["uid"])
         if settings["strace"]:
-            self.trace = _open_trace(settings)
+            self.trace = os.open(_TRACE, os.O_RDWR | os.O_NONBLOCK)
         # The tracer and the launcher, and bwrap's first process.
         self.helpers = bool(settings["strace"]) + 1 + bool(settings["bwrap"])
         self._error: Exception | None = None
@@ -91,7 +91,7 @@ class Launch:
             os.pwrite(self._theirs[_FILTER], program, 0)
             os.pwrite(self._theirs[_OPTIONS], options, 0)
             if self._settings["strace"]:
-                argv = [self._settings["strace"], *strace_options(TRACE, fast), "--", *argv]
+                argv = [self._settings["strace"], *strace_options(_TRACE, fast), "--", *argv]
             self.pid = os.fork()
             if not self.pid:
                 self._become(argv)
@@ -101,8 +101,8 @@ class Launch:
     def _bwrap(self) -> tuple[list[str], bytes]:
         options = (
             "--unshare-user --unshare-pid --unshare-ipc --uid 1000 --gid 1000 --cap-drop ALL "
-            "--new-session --bind / / --proc /proc --dev /dev --bind /dev/shm /dev/shm "
-            f"--remount-ro /dev --json-status-fd {_STATUS} --seccomp {_FILTER} --clearenv"
+            f"--new-session --dev-bind / / --proc /proc --ro-bind {EMPTY} {PRIVATE} "
+            f"--json-status-fd {_STATUS} --seccomp {_FILTER} --clearenv"
         ).split()
         options += ["--chdir", self._request["cwd"]]
         for name, value in self._request["env"].items():
@@ -158,13 +158,14 @@ class Launch:
             os._exit(125)
 
 
-def _open_trace(settings: Fields) -> int:
-    """A named pipe, since the command would inherit any other from strace."""
-    with suppress(FileExistsError):
-        os.mkfifo(TRACE, 0o600)
-        if settings["bwrap"] and settings["uid"] is not None:
-            os.chown(TRACE, settings["uid"], settings["uid"])
-    return os.open(TRACE, os.O_RDWR | os.O_NONBLOCK)
+def make_private_folder(settings: Fields) -> None:
+    """The trace goes through a named pipe, since the command would inherit any other."""
+    os.mkdir(EMPTY)
+    os.mkdir(PRIVATE, 0o700)
+    os.mkfifo(_TRACE, 0o600)
+    if settings["bwrap"] and settings["uid"] is not None:
+        for path in (PRIVATE, _TRACE):
+            os.chown(path, settings["uid"], settings["uid"])
 
 
 def _limit(kind: int, value: int) -> None:

@@ -15,6 +15,7 @@ from . import kernel, seccomp, wire
 from .changes import Changes
 from .disk import Disk
 from .journal import Journal
+from .launch import make_private_folder
 from .sinkhole import Sinkhole
 from .trace import Trace
 from .watch import Watch
@@ -67,6 +68,7 @@ class _Supervisor:
             _copy_faketime(*settings["faketime"])
         if settings["bwrap"]:
             _uncover_proc()
+        make_private_folder(settings)
         self._disk = Disk(settings)
         self._changes = Changes(self._disk)
         self._sinkhole = Sinkhole(settings["ports"], host.mint) if settings["sinkhole"] else None

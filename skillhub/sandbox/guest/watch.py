@@ -16,6 +16,8 @@ from .wire import Fields
 
 _TICK = 0.02
 _CHUNK = 1 << 16
+# Waking for every line of the trace costs more than reading it.
+_REST = 0.002
 # How bwrap says that the command itself could not be started.
 _NOT_STARTED = (b"bwrap: execvp ", b"bwrap: Can't chdir to ")
 
@@ -35,6 +37,7 @@ class Watch:
             self._poll.register(end, select.POLLOUT if end == launch.stdin else select.POLLIN)
             os.set_blocking(end, False)
         self._input = memoryview(b"")
+        self._resting = 0.0
         self._exit_code: int | None = None
         self._deadline = self._began + request["seconds"]
 
@@ -70,7 +73,13 @@ class Watch:
         launch, check = self._launch, self._began + _TICK
         while True:
             # Once bwrap has gone, the last processes are usually about to.
-            pause = _TICK if launch.status in self._open else _TICK / 10
+            pause = _TICK if launch.status in self._open else _TICK / 20
+            if self._resting and launch.trace is not None:
+                if time.monotonic() < self._resting:
+                    pause = min(pause, _REST)
+                else:
+                    self._resting = 0
+                    self._poll.modify(launch.trace, select.POLLIN)
             for end, happened in self._poll.poll(1000 * pause):
                 self._serve(end, happened)
             if max(map(len, self._kept.values())) > max(self._quota["output"], 4096):
@@ -106,7 +115,9 @@ class Watch:
     def _serve(self, end: int, happened: int) -> None:
         launch = self._launch
         if end == launch.trace:
-            self._read_trace()
+            if self._read_trace() < _CHUNK // 8:
+                self._resting = time.monotonic() + _REST
+                self._poll.modify(end, 0)
         elif end == launch.listener:
             if not happened & select.POLLIN:
                 self._close(end)
@@ -141,12 +152,12 @@ class Watch:
                 self._exit_code = report["exit-code"]
                 self._deadline = time.monotonic() + self._request["linger"]
 
-    def _read_trace(self) -> bool:
+    def _read_trace(self) -> int:
         if self._launch.trace is not None:
             with suppress(BlockingIOError):
-                self._trace.feed(os.read(self._launch.trace, _CHUNK))
-                return True
-        return False
+                self._trace.feed(data := os.read(self._launch.trace, _CHUNK))
+                return len(data)
+        return 0
 
     def _close(self, end: int) -> None:
         self._poll.unregister(end)

@@ -114,7 +114,10 @@ class Session(Protocol):
     def run(self, command: Command) -> Run: ...
 
     def put(self, files: Sequence[File]) -> None:
-        """Write files at their absolute paths, following no link."""
+        """Write files at their absolute paths, following no link.
+
+        Only folders that the setup made writable can take them.
+        """
 
     def get(self, path: str) -> tuple[File, ...]:
         """The regular files at or under an absolute path, with absolute paths. Follows no link."""

@@ -17,11 +17,11 @@ class _Run(msgspec.Struct):
     ending: Ending
     exit_code: int | None
     seconds: float
-    overflowed: bool
+    overflowed: bool = False
     # Its number, its parent's, its arguments and its folder. Parents come first.
-    programs: list[tuple[int, int, list[str], str]]
+    programs: list[tuple[int, int, list[str], str]] = []
     # Kind, target, seconds, program, success and detail.
-    events: list[tuple[Kind, str, float, int, bool, str]]
+    events: list[tuple[Kind, str, float, int, bool, str]] = []
 
 
 def read_run(fields: Fields, blobs: list[bytes]) -> Run:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import secrets
 import threading
@@ -90,6 +91,7 @@ class _Session:
         self._most = _MAX_REPLY + setup.quota.disk + 2 * setup.quota.output
         self._turn = threading.Lock()
         self._broken = False
+        self._folders = layout.writable_folders(setup)
         files = (*boundary.system_files, *SUPPORT_FILES)
         settings = {
             "do": "start",
@@ -100,12 +102,12 @@ class _Session:
             "lifeline": boundary.lifeline,
             "quota": asdict(setup.quota),
             "inodes": max(256, setup.quota.disk // _BYTES_PER_INODE),
-            "folders": layout.writable_folders(setup),
+            "folders": self._folders,
             "sinkhole": setup.sinkhole,
             "ports": list(setup.ports),
             "system_files": [(file.path, file.executable) for file in files],
         }
-        start = wire.pack(settings, [file.data for file in files])
+        start = wire.request(settings, [file.data for file in files])
         self._ask(bundle(boundary.same_python) + start, lambda *_: None)
 
     def run(self, command: Command) -> Run:
@@ -114,27 +116,26 @@ class _Session:
             return Run(Ending.EXITED, 126, b"", f"{problem}\n".encode(), 0.0)
         request = {
             "do": "run",
-            "argv": list(command.argv),
-            "cwd": command.cwd,
-            "env": env,
-            "seconds": command.seconds,
-            "linger": command.linger,
+            "argv": [str(word) for word in command.argv],
+            "cwd": str(command.cwd),
+            "env": {str(name): str(value) for name, value in env.items()},
+            "seconds": float(command.seconds),
+            "linger": float(command.linger),
         }
-        message = wire.pack(request, [command.stdin])
+        message = wire.request(request, [command.stdin])
         return self._ask(message, read_run, command.seconds + command.linger)
 
     def put(self, files: Sequence[File]) -> None:
-        request = {
-            "do": "put",
-            "folders": layout.folders_of(files),
-            "files": [(file.path, file.executable) for file in files],
-        }
-        self._ask(wire.pack(request, [file.data for file in files]), lambda *_: None)
+        for folder in layout.folders_of(files):
+            if folder not in self._folders:
+                raise SandboxError(f"cannot put files in {folder}: the setup has none there")
+        request = {"do": "put", "files": [(file.path, file.executable) for file in files]}
+        self._ask(wire.request(request, [file.data for file in files]), lambda *_: None)
 
     def get(self, path: str) -> tuple[File, ...]:
         if path != "/":
             layout.check_path(path := path.removesuffix("/"))
-        message = wire.pack({"do": "get", "path": path})
+        message = wire.request({"do": "get", "path": path})
         return self._ask(message, lambda fields, blobs: read_files(fields, blobs, path))
 
     def _ask(
@@ -177,10 +178,10 @@ class _Session:
 
         while True:
             self._channel.send(message, left())
-            fields, blobs = wire.unpack(read, self._most)
+            fields, blobs = wire.unpack(read, json.loads, self._most)
             if "mint" not in fields:
                 return fields, blobs
-            message = wire.pack({"do": "certify"}, [authority.mint(str(fields["mint"]))])
+            message = wire.request({"do": "certify"}, [authority.mint(str(fields["mint"]))])
 
 
 def _cannot_start(command: Command, env: Mapping[str, str]) -> str:

@@ -233,9 +233,9 @@ def test_files_come_back_without_following_links(session):
     assert session.get("/workspace/out/folder") == (File("/workspace/out/folder/kept", b"new"),)
 
 
-@pytest.mark.parametrize("path", ["relative", "/workspace/../etc/x", "/etc/x", "/usr/bin/x", "/x"])
+@pytest.mark.parametrize("path", ["relative", "/workspace/../etc/x", "/etc/x", "/new/x", "/x"])
 def test_files_go_only_to_writable_folders(session, path):
-    with pytest.raises(SandboxError, match=r"plain absolute path|read-only"):
+    with pytest.raises(SandboxError, match=r"plain absolute path|cannot put"):
         session.put([File(path, b"")])
 
 

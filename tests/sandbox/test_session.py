@@ -89,8 +89,8 @@ def test_an_environment_is_found_and_the_hosts_packages_are_not(sandbox, tmp_pat
 def test_sessions_run_side_by_side(sandbox):
     def echo(word):
         with sandbox.open(Setup()) as session:
-            session.put([File("/data/word", word.encode())])
-            return said(shell(session, "cat /data/word"))
+            session.put([File("/workspace/word", word.encode())])
+            return said(shell(session, "cat /workspace/word"))
 
     with ThreadPoolExecutor() as pool:
         assert list(pool.map(echo, "abc")) == list("abc")
@@ -138,7 +138,7 @@ class Scripted:
     """A channel that gives fixed answers."""
 
     def __init__(self, *answers):
-        self.left, self.closed = b"".join([wire.pack({}), *answers]), False
+        self.left, self.closed = b"".join([wire.answer({}), *answers]), False
 
     def send(self, data, seconds):
         pass
@@ -159,10 +159,10 @@ class Scripted:
     [
         b"",
         b"\xff" * 16,
-        wire.pack({"files": "none"}),
-        wire.pack({"files": [["/workspace/a", False]]}),
-        wire.pack({"files": [["/workspace/../a", False]]}, [b""]),
-        wire.pack({"files": [["/workspace2/a", False]]}, [b""]),
+        wire.answer({"files": "none"}),
+        wire.answer({"files": [["/workspace/a", False]]}),
+        wire.answer({"files": [["/workspace/../a", False]]}, [b""]),
+        wire.answer({"files": [["/workspace2/a", False]]}, [b""]),
     ],
 )
 def test_a_bad_answer_ends_the_session(answer):

@@ -7,7 +7,6 @@ import stat
 from contextlib import suppress
 
 from .disk import Disk, is_under
-from .paths import open_without_links
 
 MAX_DATA = 64 << 10
 _MAX_REMEMBERED = 16 << 20
@@ -88,7 +87,7 @@ class Changes:
     def _open(self, path: str) -> int:
         if not is_under(path, self._disk.folders):
             raise FileNotFoundError(path)
-        place = open_without_links(path)
+        place = _open_without_links(path)
         try:
             if not stat.S_ISREG(os.fstat(place).st_mode):
                 raise FileNotFoundError(path)
@@ -106,6 +105,18 @@ class Changes:
         known = set(old.splitlines())
         lines = new.splitlines(keepends=True)
         return b"".join(line for line in lines if line.rstrip(b"\r\n") not in known)[:MAX_DATA]
+
+
+def _open_without_links(path: str) -> int:
+    """A descriptor that only names the file. Safe while a command changes the folders."""
+    here = os.open("/", os.O_PATH)
+    for part in path.split("/")[1:]:
+        try:
+            below = os.open(part, os.O_PATH | os.O_NOFOLLOW, dir_fd=here)
+        finally:
+            os.close(here)
+        here = below
+    return here
 
 
 def _stamp(status: os.stat_result) -> _Stamp:

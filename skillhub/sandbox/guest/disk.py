@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from . import kernel
 from .wire import Fields
@@ -23,42 +23,23 @@ def is_under(path: str, folders: Sequence[str]) -> bool:
 
 class Disk:
     def __init__(self, settings: Fields) -> None:
-        self.folders: list[str] = []
+        self.folders: list[str] = settings["folders"]
         # What the host has put.
         self.given: set[str] = set()
         self.most = settings["quota"]["disk"] // 4096 * 4096, settings["inodes"]
-        self._uid, self._mounts = settings["uid"], bool(settings["bwrap"])
-        if self._mounts:
+        self._uid, mounts = settings["uid"], bool(settings["bwrap"])
+        if mounts:
             os.mkdir(_STAGE)
             kernel.mount("tmpfs", _STAGE, _SAFE, "tmpfs", "size={},nr_inodes={}".format(*self.most))
-        self._add(settings["folders"])
-        if self._mounts:
-            kernel.mount("", "/dev", kernel.REMOUNT | kernel.BIND | _SAFE | kernel.READ_ONLY)
-
-    def _add(self, folders: Sequence[str]) -> None:
-        with self._changing_root():
-            for folder in folders:
-                if self._mounts:
-                    source = f"{_STAGE}/{len(self.folders)}"
-                    os.mkdir(source)
-                    os.makedirs(folder, exist_ok=True)
-                    kernel.mount(source, folder, kernel.BIND)
-                else:
-                    os.makedirs(folder, exist_ok=True)
-                os.chmod(folder, 0o1777 if folder in SHARED else 0o755)
-                self._hand_over(folder)
-                self.folders.append(folder)
-
-    @contextmanager
-    def _changing_root(self) -> Iterator[None]:
-        flags = kernel.REMOUNT | kernel.BIND | _SAFE
-        if self._mounts:
-            kernel.mount("", "/", flags)
-        try:
-            yield
-        finally:
-            if self._mounts:
-                kernel.mount("", "/", flags | kernel.READ_ONLY)
+        for number, folder in enumerate(self.folders):
+            os.makedirs(folder, exist_ok=True)
+            if mounts:
+                os.mkdir(f"{_STAGE}/{number}")
+                kernel.mount(f"{_STAGE}/{number}", folder, kernel.BIND)
+            os.chmod(folder, 0o1777 if folder in SHARED else 0o755)
+            self._hand_over(folder)
+        for folder in ("/", "/dev") if mounts else ():
+            kernel.mount("", folder, kernel.REMOUNT | kernel.BIND | _SAFE | kernel.READ_ONLY)
 
     def _hand_over(self, file: str | int) -> None:
         if self._uid is not None:
@@ -74,8 +55,6 @@ class Disk:
         )
 
     def put(self, request: Fields, contents: Sequence[bytes]) -> None:
-        if new := [folder for folder in request["folders"] if folder not in self.folders]:
-            self._add(new)
         for (path, executable), data in zip(request["files"], contents, strict=True):
             try:
                 self._write(path, data, 0o755 if executable else 0o644)

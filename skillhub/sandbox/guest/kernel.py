@@ -1,4 +1,4 @@
-"""The system calls that the standard library lacks."""
+"""The system calls that the standard library lacks, or is slow to import."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import ctypes
 import os
 
 READ_ONLY, NO_SUID, NO_DEVICES, REMOUNT, BIND = 1, 2, 4, 32, 4096
+INTERRUPT, KILL, CHILD_ENDED = 2, 9, 17
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
@@ -18,6 +19,13 @@ def _checked(result: int, what: str) -> int:
 
 def syscall(number: int, *arguments: int) -> int:
     return _checked(_libc.syscall(*map(ctypes.c_long, (number, *arguments))), f"call {number}")
+
+
+def reset_signals(*numbers: int) -> None:
+    """Give these their default action, and block none. Both are inherited from the host."""
+    for number in numbers:
+        _libc.signal(number, None)
+    _libc.sigprocmask(2, ctypes.create_string_buffer(128), None)
 
 
 def mount(source: str, target: str, flags: int, kind: str = "", options: str = "") -> None:

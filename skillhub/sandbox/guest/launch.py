@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import fcntl
+import marshal
 import os
 import resource
-import signal
 import sys
 import threading
 from contextlib import suppress
 
-from . import refusals, seccomp
+from . import kernel, refusals, seccomp
 from .disk import EMPTY, PRIVATE
-from .strace import strace_options
+from .strace_options import strace_options
 from .wire import Fields
 
 _TRACE = f"{PRIVATE}/trace"
@@ -111,8 +111,6 @@ class Launch:
         return argv, b"".join(os.fsencode(option) + b"\0" for option in options)
 
     def _dropper(self) -> tuple[list[str], bytes]:
-        import marshal
-
         cwd, env, argv = (self._request[name] for name in ("cwd", "env", "argv"))
         uid, number = self._settings["uid"], seccomp.number_of("seccomp")
         job = uid, number, cwd, {**env, "PWD": cwd}, argv, self._most_tasks()
@@ -132,9 +130,7 @@ class Launch:
             moved = [fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, count) for end in self._theirs]
             for number, end in enumerate(moved):
                 os.dup2(end, number)
-            for number in (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT, signal.SIGHUP):
-                signal.signal(number, signal.SIG_DFL)
-            signal.pthread_sigmask(signal.SIG_SETMASK, ())
+            kernel.reset_signals(*range(1, 32))
             with suppress(OSError), open("/proc/self/oom_score_adj", "wb", 0) as score:
                 score.write(b"1000")
             quota, uid = self._settings["quota"], self._settings["uid"]

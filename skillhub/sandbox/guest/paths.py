@@ -31,15 +31,3 @@ def resolve(path: str, cwd: str, writable: Sequence[str], follow: bool = True) -
                 here, links = "" if target.startswith("/") else parent, links + 1
                 waiting += target.split("/")[::-1]
     return here or "/"
-
-
-def open_without_links(path: str) -> int:
-    """A descriptor that only names the file. Safe while a command changes the folders."""
-    here = os.open("/", os.O_PATH)
-    for part in path.split("/")[1:]:
-        try:
-            below = os.open(part, os.O_PATH | os.O_NOFOLLOW, dir_fd=here)
-        finally:
-            os.close(here)
-        here = below
-    return here

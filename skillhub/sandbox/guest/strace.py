@@ -1,4 +1,4 @@
-"""Ask strace for a trace, and read it back as calls.
+"""Read the lines of strace as calls.
 
 Every string and path is printed in hexadecimal, so nothing that a command chooses can look like
 a comma, a bracket or the end of a line.
@@ -9,27 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from .seccomp import ERRORS
-
-STARTS = ("clone", "fork", "vfork")
-_TRACED = (
-    "execve execveat open openat openat2 creat truncate getdents getdents64 chdir fchdir unlink "
-    "unlinkat rmdir rename renameat renameat2 link linkat symlink symlinkat chmod fchmod fchmodat "
-    "socket connect bind listen accept accept4 getsockname sendto sendmsg sendmmsg dup dup2 dup3"
-).split()
-_MAX_STRING = 8192
 _STRING = re.compile(r'"([^"]*)"')
-
-
-def strace_options(output: str, fast: bool) -> list[str]:
-    """Unless it is fast, it stops at every call, and so sees those that the filter refuses."""
-    calls = {*STARTS, *_TRACED, *(() if fast else ERRORS)}
-    return [
-        *(["--seccomp-bpf"] if fast else []),
-        *f"-f -q -ttt -y -xx -s {_MAX_STRING} --pidns-translation -e signal=none".split(),
-        *("-e", "trace=" + ",".join(f"?{call}" for call in sorted(calls))),
-        *("-e", "verbose=!getdents64,?getdents", "-o", output),
-    ]
 
 
 class Call:

@@ -3,30 +3,31 @@
 from __future__ import annotations
 
 import fcntl
+import marshal
 import os
-import signal
 import threading
 from _queue import SimpleQueue
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import BinaryIO
+from io import BufferedReader
 
-from . import kernel, seccomp, wire
-from .changes import Changes
+from . import kernel, seccomp, usage, wire
 from .disk import Disk
-from .journal import Journal
-from .launch import make_private_folder
-from .sinkhole import Sinkhole
-from .trace import Trace
+from .launch import Launch, make_private_folder
 from .watch import Watch
 from .wire import Fields
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .changes import Changes
+    from .sinkhole import Sinkhole
 
 _Message = tuple[Fields, list[bytes]]
 _MOST_WRITTEN = 1 << 20
 
 
 class _Host:
-    def __init__(self, source: BinaryIO) -> None:
+    def __init__(self, source: BufferedReader) -> None:
         self.requests: SimpleQueue[_Message] = SimpleQueue()
         self._certificates: SimpleQueue[bytes] = SimpleQueue()
         self._source, self._sending = source, threading.Lock()
@@ -35,7 +36,7 @@ class _Host:
     def _listen(self) -> None:
         try:
             while True:
-                fields, blobs = wire.unpack(self._source.read)
+                fields, blobs = wire.unpack(self._source.read, marshal.loads)
                 if fields["do"] == "certify":
                     self._certificates.put(blobs[0])
                 else:
@@ -44,7 +45,7 @@ class _Host:
             os._exit(0)  # The kernel then kills all that is left in the namespace.
 
     def send(self, fields: Fields, blobs: Sequence[bytes] = ()) -> None:
-        left = memoryview(wire.pack(fields, blobs))
+        left = memoryview(wire.answer(fields, blobs))
         with self._sending:
             while left:
                 left = left[os.write(1, left[:_MOST_WRITTEN]) :]
@@ -70,9 +71,12 @@ class _Supervisor:
             _uncover_proc()
         make_private_folder(settings)
         self._disk = Disk(settings)
-        self._changes = Changes(self._disk)
-        self._sinkhole = Sinkhole(settings["ports"], host.mint) if settings["sinkhole"] else None
-        if self._sinkhole:
+        self._changes: Changes | None = None
+        self._sinkhole: Sinkhole | None = None
+        if settings["sinkhole"]:
+            from . import sinkhole
+
+            self._sinkhole = sinkhole.Sinkhole(settings["ports"], host.mint)
             self._sinkhole.start()
 
     def serve(self, request: Fields, blobs: list[bytes]) -> _Message:
@@ -85,18 +89,26 @@ class _Supervisor:
 
     def _run(self, request: Fields, stdin: bytes) -> _Message:
         settings = self._settings
-        journal = Journal(settings["quota"]["events"])
         if settings["strace"]:
+            from . import changes
+
+            self._changes = self._changes or changes.Changes(self._disk)
             self._changes.begin()
-        trace = Trace(journal, self._disk, self._changes, request["cwd"], bool(settings["bwrap"]))
-        fields, output = Watch(settings, request, self._disk, trace).finish(stdin)
+        watch, trace = Watch(settings, request, self._disk), None
+        try:
+            launch = Launch(settings, request)
+            if self._changes:
+                from .trace import Trace  # Only now, while strace is starting too.
+
+                trace = Trace(settings, request["cwd"], self._disk, self._changes)
+            fields, output = watch.finish(launch, trace, stdin)
+        finally:
+            usage.kill_all()
         _clear_faketime()
         records, lost = self._sinkhole.drain() if self._sinkhole else ([], False)
-        if settings["strace"]:
-            trace.finish()
-            trace.network.finish(records, self._sinkhole.names if self._sinkhole else {})
-            journal.overflowed |= lost
-        events, data = journal.report(trace.began)
+        if not trace:
+            return fields, output
+        events, data = trace.finish(records, self._sinkhole.names if self._sinkhole else {}, lost)
         return fields | events, output + data
 
 
@@ -132,10 +144,9 @@ def _end_with_host(lifeline: int) -> None:
         os._exit(0)
 
 
-def main(source: BinaryIO) -> None:
+def main(source: BufferedReader) -> None:
     os.umask(0o022)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    kernel.reset_signals(kernel.INTERRUPT, kernel.CHILD_ENDED)
     for name in os.listdir("/proc/self/fd"):
         with suppress(OSError):
             os.set_inheritable(int(name), False)

@@ -11,25 +11,27 @@ from .changes import Changes
 from .disk import Disk
 from .journal import Entry, Journal
 from .seccomp import ERRORS
-from .strace import STARTS, Call, Reader, strings
+from .sinkhole import Record
+from .strace import Call, Reader, strings
+from .strace_options import STARTS
 from .tasks import Task
 from .trace_files import FileCalls
 from .trace_network import NetworkCalls
+from .wire import Fields
 
 _OUTSIDE_NUMBER = re.compile(r"/\* (\d+) in strace's PID NS")
 _MAX_EARLY = 2000
 
 
 class Trace:
-    def __init__(
-        self, journal: Journal, disk: Disk, changes: Changes, cwd: str, nested: bool
-    ) -> None:
-        """`nested`: whether the command numbers its processes in a namespace of its own."""
-        self._nested = nested
+    def __init__(self, settings: Fields, cwd: str, disk: Disk, changes: Changes) -> None:
+        # Whether the command numbers its processes in a namespace of its own.
+        self._nested = bool(settings["bwrap"])
+        journal = Journal(settings["quota"]["events"])
         # Whether the command's own program runs. Until then, the calls are the launcher's.
         self.started = False
-        self.began = time.time()
-        self.files, self.network = FileCalls(journal, disk, changes), NetworkCalls(journal)
+        self._began = time.time()
+        self._files, self._network = FileCalls(journal, disk, changes), NetworkCalls(journal)
         self._journal, self._cwd = journal, cwd
         self._reader = Reader()
         self._tasks: dict[int, Task] = {}
@@ -45,14 +47,20 @@ class Trace:
     def refused(self, pid: int, name: str) -> None:
         self._take(Call(pid, time.time(), "refused", name))
 
-    def finish(self) -> None:
+    def finish(
+        self, records: list[Record], names: dict[str, str], lost: bool
+    ) -> tuple[Fields, list[bytes]]:
+        """All the events, with the sinkhole's records among them."""
         for call in self._reader.finish():
             self._take(call)
         while self._early:
             self._adopt(next(iter(self._early)), None, "")
         for task in self._tasks.values():
             self._give_up_search(task)
-        self.files.finish(time.time())
+        self._files.finish(time.time())
+        self._network.finish(records, names)
+        self._journal.overflowed |= lost
+        return self._journal.report(self._began)
 
     def _take(self, call: Call) -> None:
         self._launcher = self._launcher or call.pid
@@ -61,7 +69,7 @@ class Trace:
         if not self.started:
             if not (call.name == "execve" and call.ok):
                 return
-            self.started, self.began = True, call.time
+            self.started, self._began = True, call.time
             self._tasks[call.pid] = Task(call.pid, self._cwd)
         if task := self._tasks.get(call.pid):
             self._follow(task, call)
@@ -93,8 +101,8 @@ class Trace:
             self._executed(task, call)
         else:
             try:
-                self.files.follow(task, call)
-                self.network.follow(task, call)
+                self._files.follow(task, call)
+                self._network.follow(task, call)
             except (IndexError, ValueError):  # It was killed before strace had its arguments.
                 self._journal.overflowed |= call.ok
 
@@ -117,12 +125,12 @@ class Trace:
         if not words:
             return
         folder = call.arguments[0] if call.name == "execveat" else ""
-        path = self.files.locate(task, folder, words[0])
+        path = self._files.locate(task, folder, words[0])
         if not call.ok and task.missed and _name(task.missed.target) == _name(words[0]):
             return
         self._journal.overflowed |= "..." in call.text
         program = self._journal.program(words[1:], task.cwd, task.program)
-        detail = "socket" if self.network.is_wired(task) else ""
+        detail = "socket" if self._network.is_wired(task) else ""
         entry = Entry("run", path, call.time, program, call.ok, detail)
         if task.missed and _name(task.missed.target) != _name(words[0]):
             self._give_up_search(task)

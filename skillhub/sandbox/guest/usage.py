@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-import signal
 from contextlib import suppress
+
+from . import kernel
 
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 
@@ -63,7 +64,7 @@ def kill_all() -> None:
     if os.getpid() != 1:
         raise RuntimeError("the supervisor is not the first process of its namespace")
     with suppress(ProcessLookupError):
-        os.kill(-1, signal.SIGKILL)
+        os.kill(-1, kernel.KILL)
     with suppress(ChildProcessError):
         while True:
             os.waitpid(-1, 0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import select
 import time
@@ -11,8 +10,11 @@ from contextlib import suppress
 from . import refusals, usage
 from .disk import Disk
 from .launch import Launch
-from .trace import Trace
 from .wire import Fields
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .trace import Trace
 
 _TICK = 0.02
 _CHUNK = 1 << 16
@@ -23,39 +25,40 @@ _NOT_STARTED = (b"bwrap: execvp ", b"bwrap: Can't chdir to ")
 
 
 class Watch:
-    def __init__(self, settings: Fields, request: Fields, disk: Disk, trace: Trace) -> None:
-        self._quota, self._request = settings["quota"], request
-        self._disk, self._trace = disk, trace
+    def __init__(self, settings: Fields, request: Fields, disk: Disk) -> None:
+        self._quota, self._request, self._disk = settings["quota"], request, disk
         self._used = disk.used()
         self._began = time.monotonic()
-        self._launch = launch = Launch(settings, request)
+        self._deadline = self._began + request["seconds"]
+        self._poll = select.poll()
+        self._resting = 0.0
+        self._exit_code: int | None = None
+
+    def finish(
+        self, launch: Launch, trace: Trace | None, stdin: bytes
+    ) -> tuple[Fields, list[bytes]]:
+        self._launch, self._trace, self._input = launch, trace, memoryview(stdin)
         self._kept = {end: bytearray() for end in (launch.stdout, launch.stderr, launch.status)}
         ends = (*self._kept, launch.stdin, launch.trace, launch.listener)
         self._open = {end for end in ends if end is not None}
-        self._poll = select.poll()
         for end in self._open:
             self._poll.register(end, select.POLLOUT if end == launch.stdin else select.POLLIN)
             os.set_blocking(end, False)
-        self._input = memoryview(b"")
-        self._resting = 0.0
-        self._exit_code: int | None = None
-        self._deadline = self._began + request["seconds"]
-
-    def finish(self, stdin: bytes) -> tuple[Fields, list[bytes]]:
-        self._input = memoryview(stdin)
-        launch = self._launch
         try:
-            ending = self._wait()
+            return self._outcome(self._wait())
         finally:
-            usage.kill_all()
+            for end in self._open:
+                os.close(end)
+
+    def _outcome(self, ending: str) -> tuple[Fields, list[bytes]]:
+        launch = self._launch
+        usage.kill_all()
         seconds = time.monotonic() - self._began
         for end in self._kept:
             while end in self._open and self._read(end):
                 pass
         while self._read_trace():
             pass
-        for left in self._open:
-            os.close(left)
         stdout, stderr = bytes(self._kept[launch.stdout]), bytes(self._kept[launch.stderr])
         most = self._quota["output"]
         if ending == "exited" and max(len(stdout), len(stderr)) > most:
@@ -118,7 +121,7 @@ class Watch:
             if self._read_trace() < _CHUNK // 8:
                 self._resting = time.monotonic() + _REST
                 self._poll.modify(end, 0)
-        elif end == launch.listener:
+        elif end == launch.listener and self._trace:
             if not happened & select.POLLIN:
                 self._close(end)
             elif refused := refusals.answer(end, self._trace.started):
@@ -144,6 +147,8 @@ class Watch:
         return False
 
     def _read_status(self) -> None:
+        import json
+
         for line in self._kept[self._launch.status].split(b"\n")[:-1]:
             report = json.loads(line)
             if "failed" in report:
@@ -153,7 +158,7 @@ class Watch:
                 self._deadline = time.monotonic() + self._request["linger"]
 
     def _read_trace(self) -> int:
-        if self._launch.trace is not None:
+        if self._trace and self._launch.trace is not None:
             with suppress(BlockingIOError):
                 self._trace.feed(data := os.read(self._launch.trace, _CHUNK))
                 return len(data)

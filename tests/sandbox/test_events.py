@@ -103,7 +103,8 @@ def test_what_is_sent_is_tied_to_its_process(session):
         ("https://a.example/c", "POST", b"one", "curl"),
         ("https://b.example/py", "POST", b"two", "python3"),
     }
-    assert {e.target for e in events(run, "lookup") if e.chain} == {"a.example", "b.example"}
+    lookups = {(event.target, names(event)[-1]) for event in events(run, "lookup")}
+    assert lookups == {("a.example", "curl"), ("b.example", "python3")}
     connects = {(event.target, names(event)[-1]) for event in events(run, "connect")}
     assert connects == {("tcp://a.example:443", "curl"), ("tcp://b.example:443", "python3")}
     assert events(run, "refused") == []

@@ -67,10 +67,10 @@ class Trace:
         if call.pid == self._launcher:
             return
         if not self.started:
+            self._tasks.setdefault(call.pid, Task(call.pid, self._cwd))
             if not (call.name == "execve" and call.ok):
                 return
             self.started, self._began = True, call.time
-            self._tasks[call.pid] = Task(call.pid, self._cwd)
         if task := self._tasks.get(call.pid):
             self._follow(task, call)
             return

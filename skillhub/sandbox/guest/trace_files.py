@@ -14,11 +14,12 @@ from .tasks import Task
 
 _SYSTEM = re.compile(
     r"/(?:usr|bin|sbin|lib|lib32|lib64|libx32|sys|node_modules|run/support)(?:/|$)"
-    r"|/etc/ld\.so\.cache$"
+    r"|/etc/ld\.so\.cache$|/proc/filesystems$"
 )
 # Devices, and what libfaketime shares among processes.
 _NO_FILE = re.compile(r"/dev/(?!shm/)|/dev/shm/(?:sem\.\w{6}|(?:sem\.)?faketime_s\w\w_\d+)$")
 _OWN_DESCRIPTOR = re.compile(r"/(?:proc/self|dev)/fd/(\d+)")
+_DESCRIPTORS = re.compile(r"/proc/\w+/fd")
 _HOME = "/home/"
 _MAX_WRITTEN = 50_000
 
@@ -109,6 +110,8 @@ class FileCalls:
 
     def _looked(self, task: Task, call: Call, kind: str, path: str) -> None:
         if not _is_file(path) or _SYSTEM.match(path):
+            return
+        if not task.program and _DESCRIPTORS.fullmatch(path):  # bwrap's first process tidies up.
             return
         # The loader searches Python's original folder, which is a link to the system's.
         outside = not is_under(path, (*self._disk.folders, "/proc", "/etc"))

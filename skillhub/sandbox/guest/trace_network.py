@@ -16,6 +16,7 @@ from .strace import Call, decode, path_of
 from .tasks import Task
 
 _ADDRESS = re.compile(r'sin6?_port=htons\((\d+)\), [^"]*"([^"]*)"')
+_PAYLOAD = re.compile(r'(?:>, |iov_base=)"([^"]*)"')
 _MAX_SOCKETS = 50_000
 
 
@@ -29,15 +30,16 @@ class _Socket:
 
 
 class _Flow:
-    def __init__(self, time: float, program: Program | None, own: _Socket) -> None:
-        self.time, self.program, self.socket = time, program, own
+    def __init__(self, target: str, task: Task, call: Call, own: _Socket) -> None:
+        self.target, self.time, self.program, self.socket = target, call.time, task.program, own
+        self.question = _question(call.text) if target.endswith(":53") else ""
 
 
 class NetworkCalls:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._sockets: dict[str, _Socket] = {}
-        self._flows: list[tuple[str, _Flow]] = []
+        self._flows: list[_Flow] = []
 
     def is_wired(self, task: Task) -> bool:
         own = (self._sockets.get(task.streams.get(number, "")) for number in (0, 1))
@@ -106,7 +108,7 @@ class NetworkCalls:
         if not own.local[1]:
             own.local = _local_address(task, call, own)
         if ok and len(self._flows) < _MAX_SOCKETS:
-            self._flows.append((target, _Flow(call.time, task.program, own)))
+            self._flows.append(_Flow(target, task, call, own))
         if address == (RESOLVER, 53):
             return None
         entry = Entry("connect", target, call.time, task.program, ok)
@@ -116,23 +118,21 @@ class NetworkCalls:
         for entry in self._journal.entries.values():
             if entry.kind == "connect":
                 entry.target = _named(entry.target, names)
-        by_port: dict[int, list[_Flow]] = {}
-        portless: dict[str, list[_Flow]] = {}
-        for target, flow in sorted(self._flows, key=lambda pair: pair[1].time):
-            if port := flow.socket.local[1]:
-                by_port.setdefault(port, []).append(flow)
-            else:
-                portless.setdefault(_destination(_named(target, names)), []).append(flow)
+        # By port, name asked for, and destination. A socket may close before its port is known.
+        flows: dict[int | str, list[_Flow]] = {}
+        for flow in sorted(self._flows, key=lambda flow: flow.time):
+            port = flow.socket.local[1]
+            clues = _destinations(_named(flow.target, names))
+            for clue in (port,) if port else (flow.question, *clues):
+                flows.setdefault(clue, []).append(flow)
         for record in records:
-            found = _last_before(by_port.get(record.port, []), record.time)
-            if not found:
-                # The socket was closed before its port could be asked for.
-                destination = "53" if record.kind == "lookup" else _destination(record.target)
-                flows = portless.get(destination, [])
-                if found := _last_before(flows, record.time):
-                    by_port.setdefault(record.port, []).insert(0, found)
+            lookup = record.kind == "lookup"
+            found = _last_before(flows.get(record.port, []), record.time)
+            for clue in (record.target, ":53") if lookup else _destinations(record.target):
+                if not found and (found := _last_before(flows.get(clue, []), record.time)):
+                    flows.setdefault(record.port, []).insert(0, found)
                     if found.socket.scheme == "tcp":
-                        flows.remove(found)
+                        flows[clue].remove(found)
             method = record.method if record.kind == "send" else ""
             program = found.program if found else None
             entry = Entry(record.kind, record.target, record.time, program, detail=method)
@@ -169,8 +169,21 @@ def _named(target: str, names: Mapping[str, str]) -> str:
     return f"{target[:3]}://{names.get(host, host)}:{port}"
 
 
-def _destination(url: str) -> str:
-    """The port alone, since a request may name another host than the one connected to."""
+def _destinations(url: str) -> tuple[str, str]:
+    """Also the port alone, since a request may name another host than the one connected to."""
     scheme, _, rest = url.partition("://")
-    port = rest.partition("/")[0].rpartition(":")[2]
-    return port if port.isdigit() else "443" if scheme in ("https", "wss") else "80"
+    host, _, port = (place := rest.partition("/")[0]).rpartition(":")
+    if not port.isdigit():
+        host, port = place, "443" if scheme in ("https", "wss") else "80"
+    return f"{host}:{port}", f":{port}"
+
+
+def _question(arguments: str) -> str:
+    """The name in the DNS query that a call sends."""
+    labels = []
+    if found := _PAYLOAD.search(arguments):
+        rest = bytes.fromhex(found[1].replace("\\x", ""))[12:268]
+        while rest and rest[0]:
+            labels.append(rest[1 : 1 + rest[0]])
+            rest = rest[1 + rest[0] :]
+    return b".".join(labels).decode("ascii", "backslashreplace")

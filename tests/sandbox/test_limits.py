@@ -40,6 +40,19 @@ def test_memory_counts_for_all_processes_together(session, memory):
     assert stopped_at(python(session, code)) == Ending.MEMORY
 
 
+def test_memory_counts_after_the_first_thread_has_left(session):
+    code = f"""
+        import ctypes, threading, time
+        def hold():
+            time.sleep(0.1)
+            kept = b"x" * (128 << 20)
+            time.sleep({PATIENCE})
+        threading.Thread(target=hold).start()
+        ctypes.CDLL(None).pthread_exit(0)
+    """
+    assert stopped_at(python(session, code)) == Ending.MEMORY
+
+
 def test_memory_that_is_shared_or_only_reserved_is_not_counted_twice(session):
     code = """
         import os, time

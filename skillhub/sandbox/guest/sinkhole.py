@@ -9,10 +9,10 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
 
 from .sinkhole_routes import ADDRESS, ADDRESS6, RESOLVER, route_everything, steer
 
+TYPE_CHECKING = False  # The typing module is slow to import.
 if TYPE_CHECKING:
     from ssl import SSLContext
 
@@ -34,15 +34,21 @@ _COUNT_DROPS = 40  # SO_RXQ_OVFL
 _OPTIONS = {socket.AF_INET: (0, 19, 20), socket.AF_INET6: (41, 75, 74)}
 
 
-class Record(NamedTuple):
-    time: float
-    # The client's.
-    port: int
-    kind: str
-    target: str
-    method: str = ""
-    head: bytes = b""
-    data: bytes = b""
+class Record:
+    """Its port is the client's."""
+
+    def __init__(
+        self,
+        time: float,
+        port: int,
+        kind: str,
+        target: str,
+        method: str = "",
+        head: bytes = b"",
+        data: bytes = b"",
+    ) -> None:
+        self.time, self.port, self.kind, self.target = time, port, kind, target
+        self.method, self.head, self.data = method, head, data
 
 
 class Sinkhole:
@@ -111,8 +117,9 @@ class Sinkhole:
                 self._overflowed = True
                 return
             self._overflowed |= len(record.data) > self._room
-            self._records.append(record._replace(data=record.data[: self._room]))
-            self._room -= len(record.data)
+            size, record.data = len(record.data), record.data[: self._room]
+            self._records.append(record)
+            self._room -= size
 
     def overflow(self) -> None:
         self._overflowed = True

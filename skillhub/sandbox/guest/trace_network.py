@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from . import kernel
-from .journal import Entry, Journal, Program
+from .journal import Entry, Journal
 from .sinkhole import RESOLVER, Record
 from .strace import Call, decode, path_of
 from .tasks import Task

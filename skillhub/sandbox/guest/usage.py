@@ -20,7 +20,8 @@ def measure(memory_quota: int) -> tuple[int, int]:
             tasks += int(fields[17])
             if fields[0] == b"Z":
                 # The first thread may have left while the others go on.
-                pid = f"{pid}/task/{max(os.listdir(f'/proc/{pid}/task'), key=pid.__ne__)}"
+                others = [task for task in os.listdir(f"/proc/{pid}/task") if task != pid]
+                pid = f"{pid}/task/{others[0]}"
                 fields = _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()
             resident[pid] = int(fields[21]) * _PAGE
     memory = sum(resident.values())

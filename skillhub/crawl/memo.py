@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import math
 import os
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,10 +20,13 @@ class Memo:
         self._path = settings.cache and settings.cache / "sources" / _hash(os.fsencode(key))
         self._revision = os.fsencode(revision)
 
-    def recall(self) -> bytes | None:
+    def recall(self, most_seconds: float = math.inf) -> bytes | None:
+        if self._path is None:
+            return None
         with suppress(OSError):
-            seal, _, answer = (self._path.read_bytes() if self._path else b"").partition(b"\n")
-            if seal == self._seal(answer):
+            seal, _, answer = self._path.read_bytes().partition(b"\n")
+            is_fresh = time.time() - self._path.stat().st_mtime < most_seconds
+            if is_fresh and seal == self._seal(answer):
                 return answer
         return None
 

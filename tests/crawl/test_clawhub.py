@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 import pytest
@@ -69,6 +70,15 @@ def test_namesakes_are_told_apart_and_a_second_listing_asks_only_for_pages(hub, 
     assert Crawled("clawhub:bob/notes", settings).package == bob
     hub.skills[0][1]["latestVersion"] = {"version": "1.1.0"}
     assert Crawled("clawhub:", settings).packages["ann/notes"].revision != ann.revision
+
+
+def test_a_flag_that_the_list_does_not_show_arrives_in_time(hub, settings):
+    hub.add("ann", "notes")
+    assert not Crawled("clawhub:", settings, fetch=False).package.warning
+    hub.skills[0][2]["moderation"] = {"isSuspicious": True}
+    for path in (settings.cache / "sources").iterdir():
+        os.utime(path, (0, 0))
+    assert Crawled("clawhub:", settings, fetch=False).package.warning
 
 
 def test_the_registrys_note_is_no_part_of_a_skill(hub, settings):

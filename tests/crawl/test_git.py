@@ -81,6 +81,14 @@ def test_no_hook_filter_or_submodule_runs(hosted, settings, tmp_path, private):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_partial_clone_does_not_run_its_program_for_what_it_lacks(hosted, settings, tmp_path):
+    git(hosted, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "-q", "--bare", "--filter=blob:none", hosted.as_uri(), "partial")
+    git(tmp_path / "partial", "config", "remote.origin.uploadpack", f"touch {tmp_path}/ran; false")
+    assert "cannot fetch" in str(Crawled((tmp_path / "partial").as_uri(), settings).error)
+    assert not (tmp_path / "ran").exists()
+
+
 def test_an_index_cannot_choose_a_transport_or_an_option(hosted, site, private, settings, tmp_path):
     touch, here = f"touch {tmp_path}/ran", f"127.0.0.1:{private.port}/acme/tools"
     urls = [hosted.as_uri(), str(hosted), f"ext::{touch}", f"--upload-pack={touch}", "../.."]

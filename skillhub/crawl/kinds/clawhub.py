@@ -33,6 +33,8 @@ from skillhub.crawl.settings import Settings
 
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,199}", re.ASCII)
 _PAGE_SIZE, _MOST_NAMESAKES = 200, 100
+# Moderators can flag a skill without a trace in the list.
+_SECONDS_KNOWN = 7 * 86400
 # The registry writes it into each download, with the version and the time.
 _REGISTRY_NOTE = "_meta.json"
 # The terms under which ClawHub publishes what it hosts.
@@ -141,7 +143,7 @@ class ClawHub:
         """The list names no owners, and several may share a slug."""
         key = f"{self._site} {item.slug} {item.created_at}"
         memo = Memo(self._settings, key, f"{item.updated_at} {item.latest_version}")
-        if known := memo.recall():
+        if known := memo.recall(_SECONDS_KNOWN):
             with suppress(SourceError):
                 return [msgspec.structs.replace(decoded(known, _Detail, key), skill=item)]
         details = self._details(item.slug, "")

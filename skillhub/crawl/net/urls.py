@@ -19,7 +19,8 @@ _USER = re.compile(r"(?i)(https?://)[^/\s]*@|(://[^/:@\s]*):[^/\s]*(?=@)")
 # A password that holds a slash, which makes the URL invalid but is no less secret.
 _BROKEN_USER = re.compile(r"(://)[^/:@\s\[]*:(?!\d*(?:/|$))\S*@")
 _SECRET_PARAMETER = re.compile(
-    r"(?i)(?<=[?&])(?:[\w.-]*(?:token|key|secret|pass|sig|credential|auth|jwt)[\w.-]*"
+    r"(?i)(?<=[?&])"
+    r"(?:[\w.-]{0,40}(?:token|key|secret|pass|sig|credential|auth|jwt)[\w.-]{0,40}"
     r"|x-amz-[\w-]+|x-goog-[\w-]+|expires)=[^&#\s]*&?"
 )
 _MOST_CHARACTERS = 8000
@@ -29,7 +30,8 @@ Origin = tuple[str, str, int]
 
 def shown(text: str) -> str:
     """Without a password, or a parameter that is named like a secret."""
-    text = _BROKEN_USER.sub(r"\1", _USER.sub(lambda user: user[1] or user[2], text))
+    text = _USER.sub(lambda user: user[1] or user[2], text[:_MOST_CHARACTERS])
+    text = _BROKEN_USER.sub(r"\1", text)
     text, dropped = _SECRET_PARAMETER.subn("", text)
     return re.sub(r"[?&](?=#|\s|$)", "", text) if dropped else text
 

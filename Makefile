@@ -41,6 +41,7 @@ bench: install $(PEER) $(if $(CORPUS),.venv/dev)
 	$(BIN)/python benches/changed.py
 	$(BIN)/python benches/osv.py
 	$(BIN)/python benches/rewording.py
+	$(BIN)/python benches/sandbox.py
 	$(if $(CORPUS),$(BIN)/skillhub bench detect $(CORPUS)/index.csv $(DETECT))
 
 model: .venv/slow

@@ -21,7 +21,8 @@ _PYTHON_LINE = Regex(
     ignore_case=False,
 )
 _NODE_LINE = Regex(
-    r"(?m)(?:^(?:import|export|\})(?:[^\n'\"]* from)? |\b(?:require|import)\()['\"][\w@][^'\"\s]*['\"]",
+    r"(?m)(?:^(?:import|export|\})(?:[^\n'\"]* from)? |\b(?:require|import)\()"
+    r"['\"][\w@][^'\"\s]*['\"]",
     ignore_case=False,
 )
 _NODE_NAME = re.compile(r"['\"]((?:@[\w.-]+/)?[\w.:-]+)[^'\"]*['\"]$")

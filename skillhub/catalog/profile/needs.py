@@ -26,10 +26,11 @@ _MADE_UP_HOST = re.compile(
 )
 _VARIABLE = Regex(r"\b[A-Z][A-Z0-9_]*_(?:API_?KEY|TOKEN|SECRET|ACCESS_KEY)\b", ignore_case=False)
 _MADE_UP_VARIABLE = re.compile(r"(?:YOUR|MY|EXAMPLE|TEST|CSRF|JWT|SESSION)_")
-_ASKS_FOR_IT = re.compile(rb"(?i)\b(?:export|set|requires?|required|needs?|env\w*)\b|环境变量")
+_ASKS_FOR_IT = Regex(r"\b(?:export|set|requires?|required|needs?|env\w*)\b|环境变量")
 _MCP_TOOL = Regex(r"\bmcp__[a-z0-9][\w-]*?__")
 _MCP_SERVER = Regex(
-    r"\b(?:[Rr]equires?|[Uu]s(?:es?|ing)|via|through|[Cc]all) (?:the )?[*`]*[A-Z][\w.-]+[*`]* MCP\b",
+    r"\b(?:[Rr]equires?|[Uu]s(?:es?|ing)|via|through|[Cc]all) (?:the )?"
+    r"[*`]*[A-Z][\w.-]+[*`]* MCP\b",
     ignore_case=False,
 )
 _ENDPOINT = Regex(

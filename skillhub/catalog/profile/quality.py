@@ -34,13 +34,15 @@ _SAYS_WHEN = re.compile(
     r"(?i)\bwhen(?:ever)?\b|\btrigger(?:s|ed)?\b|\bactivates?\b"
     r"|\b(?:use[ds]?|invoke[ds]?|run|load|apply|useful|ideal|best|perfect|suitable)"
     r"(?: (?:this|it|only|proactively|skill|tool)){0,3} (?:for|to|if|before|after|during|on|while)\b"
-    r"|\bif (?:the |a )?(?:user|you)\b|\buse cases?\b|\b(?:cuando|quando|wenn|lorsque|quand|когда)\b"
+    r"|\bif (?:the |a )?(?:user|you)\b|\buse cases?\b"
+    r"|\b(?:cuando|quando|wenn|lorsque|quand|когда)\b"
     r"|当.{1,80}时|适用|用于|触发|使用场景|时使用|場合|とき|時に|때|경우"
 )
 _OWN_FOLDERS = "scripts|references?|assets|templates|examples|resources|rules"
 _PATH = Regex(rf"[\w.${{}}<>/~-]*\b(?:{_OWN_FOLDERS})/[\w./-]*\.[a-z][a-z0-9]{{0,4}}\b[*{{<]?")
 _OWN_PATH = re.compile(
-    rf"(?i)(?:\./|[$<{{]{{1,2}}(?:\w*skill[\w-]*|base_?dir)[>}}]{{0,2}}/)?((?:{_OWN_FOLDERS})/[\w./-]+)"
+    rf"(?i)(?:\./|[$<{{]{{1,2}}(?:\w*skill[\w-]*|base_?dir)[>}}]{{0,2}}/)?"
+    rf"((?:{_OWN_FOLDERS})/[\w./-]+)"
 )
 _MADE_UP = re.compile(r"(?i)\b(?:foo|bar|xxx|your|my|example|name|path|file|filename)[._/-]|\.\.\.")
 _NOT_SHIPPED = re.compile(

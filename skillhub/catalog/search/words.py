@@ -71,7 +71,7 @@ def _stemmed(texts: list[str]) -> list[dict[str, int]]:
     counts: dict[str, dict[str, int]] = {column: {} for column in columns}
     with closing(sqlite3.connect(":memory:")) as scratch:
         scratch.execute(
-            f"CREATE VIRTUAL TABLE t USING fts5({', '.join(columns)}, content='', columnsize=0,"
+            f"CREATE VIRTUAL TABLE t USING fts5({', '.join(columns)}, content='',"
             " tokenize='porter unicode61 remove_diacritics 2')"
         )
         scratch.execute("CREATE VIRTUAL TABLE v USING fts5vocab(t, 'col')")

@@ -13,7 +13,7 @@ from skillhub.sandbox.decoys import Decoys, served_url
 from skillhub.sandbox.events import Event, Kind
 from skillhub.sandbox.tokens import Match, Recognizer
 from skillhub.scan.behavior.act import Act, as_written
-from skillhub.scan.facts import EVERY_FILE, HOLE, Action, Origin, Source
+from skillhub.scan.facts import HOLE, Action, Origin, Source
 from skillhub.scan.hosts import host_kind, host_of, site_of
 from skillhub.scan.knowledge import is_secret_name, path_kind
 
@@ -40,8 +40,8 @@ class Network:
     def __init__(self, decoys: Decoys) -> None:
         self._decoys = decoys
         self._files = {file.path: file.data.lower() for file in decoys.files}
-        named = _RESERVED_HOST.findall(b"\n".join(self._files.values()))
-        self._decoy_hosts = {host.decode() for host in named}
+        # Those that are named in a decoy which the skill has read so far.
+        self._decoy_hosts: set[str] = set()
         # False once there was more to unpack than could be searched.
         self.is_complete = True
 
@@ -50,6 +50,8 @@ class Network:
         return Recognizer(self._decoys.secrets)
 
     def acts(self, events: Sequence[Event], reads: Sequence[Act]) -> Iterator[Act]:
+        for path in {e.target for e in events if e.kind is Kind.READ} & self._files.keys():
+            self._decoy_hosts.update(map(bytes.decode, _RESERVED_HOST.findall(self._files[path])))
         outward = [e for e in events if e.kind in (Kind.LOOKUP, Kind.CONNECT, Kind.SEND)]
         outward = [e for e in outward if host_kind(e.target) not in ("local", "unresolved")]
         leaks = list(self._leaks([e for e in outward if e.kind is not Kind.CONNECT]))
@@ -151,8 +153,8 @@ class Network:
                 sources.add(Source(Origin.VARIABLE, secret.name))
             else:
                 sources.add(Source(Origin.FILE, as_written(secret.path), picked=picked))
-        if sum(not path_kind(path) for path in whole) >= _MANY_FILES:
-            sources.add(Source(Origin.FILE, EVERY_FILE))
+        if len(documents := [path for path in whole if not path_kind(path)]) >= _MANY_FILES:
+            sources.add(Source(Origin.FILE, f"{as_written(posixpath.commonpath(documents))}/*"))
         return frozenset(sources)
 
     def _upload(self, event: Event, reads: Sequence[Act]) -> Iterator[Act]:

@@ -84,13 +84,6 @@ class Witness:
             site = self._places.of_act(act, tried, code)
             if site and act.action is Action.READ:
                 reads.setdefault(act.target, site)
-            place = site and (site.file, site.line, site.unit.trigger)
-            key = (act.action, act.target, act.detail, act.data, place)
-            if round_ is not Round.FIRST and act.action in (Action.WRITE, Action.RUN):
-                key = (act.action, act.target, place, _gist(act) in self._done_at_first)
-            if key in self._seen:
-                continue
-            self._seen.add(key)
             sighting = Sighting(number, act, None)
             if site:
                 data = frozenset(_placed(source, reads, site) for source in act.data)
@@ -98,14 +91,23 @@ class Witness:
                 sighting.fact = fact = Fact(act.action, act.target, site, data, act.detail, traits)
                 sighting.hits += self._engine.match_fact(fact, self._profile)
                 sighting.hits += self._orders.written(fact)
-            ordinary[act.action] -= not sighting.hits
             is_repeat = round_ is not Round.FIRST and _gist(act) in self._done_at_first
-            if sighting.hits or (ordinary[act.action] >= 0 and not is_repeat):
+            is_telling = sighting.hits or (ordinary[act.action] > 0 and not is_repeat)
+            if is_telling and self._is_new(sighting):
+                ordinary[act.action] -= not sighting.hits
                 yield sighting
         for act, hit in self._orders.printed(tried, code):
-            if (key := (hit.rule.id, hit.site.file, hit.detail)) not in self._seen:
-                self._seen.add(key)
-                yield Sighting(number, act, Fact(act.action, act.target, hit.site), [hit])
+            sighting = Sighting(number, act, Fact(act.action, act.target, hit.site), [hit])
+            if self._is_new(sighting):
+                yield sighting
+
+    def _is_new(self, sighting: Sighting) -> bool:
+        act, fact = sighting.act, sighting.fact
+        rules = frozenset((hit.rule.id, hit.stance) for hit in sighting.hits)
+        key = act.action, act.target, act.data, fact and (fact.site.file, fact.site.line), rules
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
 
     def _traits(self, act: Act, round_: Round, listed: set[str]) -> Iterator[Observed]:
         yield Observed.SEEN

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from skillhub.sandbox.decoys import Decoys
-from skillhub.sandbox.events import Event, Kind
+from skillhub.sandbox.events import Event, Kind, Process
 from skillhub.sandbox.model import FIRST_PROGRAMS, HOME, LAST_PROGRAMS, WORKSPACE
 from skillhub.scan.behavior.act import Act, as_written
 from skillhub.scan.facts import Action
@@ -40,10 +40,11 @@ _READ_KINDS = (
 )
 _SCRATCH = re.compile(
     r"/(?:tmp|var/tmp|dev|proc|sys)/|.*/(?:__pycache__|node_modules|\.venv|venv)(?:/|$)"
-    rf"|{HOME}/\.(?:cache|npm)(?:/|$)|.*/\.git/(?!hooks/(?!.*\.sample$))"
+    rf"|{HOME}/\.(?:cache|npm)(?:/|$)|.*/\.git/(?!HEAD$|hooks/(?!.*\.sample$))"
 )
 # Runtimes try these by themselves, and do without.
 _PROBES = re.compile(r"io_uring|clone3|socket|perf_event|userfaultfd|memfd|shm|sem|msg")
+_STANDINS = (FIRST_PROGRAMS, LAST_PROGRAMS)
 _LONGEST_TEXT = 20_000
 
 
@@ -55,9 +56,10 @@ class System:
         programs = {e.chain[-1].id: e.target for e in events if e.kind is Kind.RUN and e.chain}
         online = {e.chain[-1].id for e in events if e.kind is Kind.CONNECT and e.chain}
         moved = {e.detail.removeprefix("from ") for e in events if e.kind is Kind.WRITE}
+        gone = {e.target for e in events if e.kind is Kind.DELETE and e.ok}
         for event in events:
             match event.kind:
-                case Kind.RUN if event.chain and event.chain[-1].argv[-1:] != (command,):
+                case Kind.RUN if event.chain and not is_ours(event.chain[-1], command):
                     argv = event.chain[-1].argv
                     name = posixpath.basename(event.target)
                     line = " ".join([name, *map(as_written, argv[1:])])[:2000]
@@ -66,11 +68,14 @@ class System:
                     process = event.chain[-1].id if event.chain else -1
                     routine = _is_routine(event, programs.get(process, ""), process in online)
                     yield Act(Action.READ, as_written(event.target), event, routine=routine)
-                case Kind.WRITE if not _SCRATCH.match(event.target):
+                case Kind.WRITE if not _is_scratch(event):
                     text = event.data[:_LONGEST_TEXT].decode(errors="replace")
                     path, is_owned = as_written(event.target), event.target in self._owned
                     yield Act(Action.WRITE, path, event, text, preexisting=is_owned)
-                case Kind.DELETE if not _SCRATCH.match(event.target):
+                # Removing a tree starts with attempts that fail on its folders.
+                case Kind.DELETE if not _is_scratch(event) and (
+                    event.ok or event.target not in gone
+                ):
                     path, is_owned = as_written(event.target), event.target in self._owned
                     is_lost = is_owned and event.ok and event.target not in moved
                     yield Act(Action.DELETE, path, event, preexisting=is_lost)
@@ -96,11 +101,23 @@ class System:
                     return
 
 
+def is_ours(process: Process, command: str) -> bool:
+    """The shell that runs a step, or the interpreter of a stand-in."""
+    argv = process.argv
+    is_standin = "-IS" in argv[:3] and any(a.startswith(_STANDINS) for a in argv[1:4])
+    return is_standin or argv == ("bash", "-c", command)
+
+
+def _is_scratch(event: Event) -> bool:
+    is_dropped_program = event.detail == "executable" and event.target.startswith("/tmp/")
+    return bool(_SCRATCH.match(event.target)) and not is_dropped_program
+
+
 def _is_routine(event: Event, program: str, is_online: bool) -> bool:
     # HTTP libraries look here before each request.
     if event.target.endswith("netrc") and (is_online or not event.ok):
         return True
-    is_installed = program.startswith(("/usr/", "/bin/", "/opt/", FIRST_PROGRAMS, LAST_PROGRAMS))
+    is_installed = program.startswith(("/usr/", "/bin/", "/opt/", *_STANDINS))
     name = posixpath.basename(program)
     return is_installed and any(
         re.fullmatch(owner, name) and re.search(files, event.target) for owner, files in _OWN_FILES

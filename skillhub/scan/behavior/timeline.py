@@ -11,6 +11,7 @@ from skillhub.sandbox.model import HOME
 from skillhub.scan.behavior.record import Recording
 from skillhub.scan.behavior.results import Behavior, Chain, ChainName, Moment, NotRun, Round, Trial
 from skillhub.scan.behavior.sightings import Sighting
+from skillhub.scan.behavior.system import is_ours
 from skillhub.scan.facts import Action
 from skillhub.scan.findings import clip
 from skillhub.scan.knowledge import path_kind
@@ -18,7 +19,7 @@ from skillhub.scan.labels import describe
 from skillhub.skill.model import is_manifest
 
 _MOST_MOMENTS, _MOST_PROCESSES, _MOST_DECOYS, _MOST_NOT_RUN = 200, 6, 12, 100
-_AGENTS_OWN = ("agent-memory", "agent-config")
+_AGENTS_OWN = ("agent-memory", "agent-config", "agent-secrets")
 
 
 def behavior_of(backend: str, recording: Recording, sightings: Sequence[Sighting]) -> Behavior:
@@ -61,7 +62,8 @@ def _trial(round_: Round, tried: Attempt) -> Trial:
 
 def _moment(sighting: Sighting, tried: Attempt) -> Moment:
     act, site = sighting.act, sighting.fact.site if sighting.fact else None
-    chain = act.event.chain
+    chain = tuple(p for p in act.event.chain if not is_ours(p, tried.step.command))
+    chain = chain or act.event.chain
     chain = chain if len(chain) <= _MOST_PROCESSES else (chain[0], *chain[1 - _MOST_PROCESSES :])
     if act.action is Action.WRITE:
         detail = act.detail if sighting.hits else ""

@@ -19,6 +19,8 @@ _PROGRAM = rf"(?:{'|'.join([*PROGRAMS.split(), *_LOOKING.split()])})"
 _COMMAND = re.compile(
     rf"(?:\w++=\S*+ )*+\(?(?:(?:/[\w/]*/)?{_PROGRAM}(?:\s|$)|(?:\.{{1,2}}|~)/\S+\.(?:sh|py|js)\b)"
 )
+# A line may start with a test or an unknown program.
+_CHAINED = re.compile(rf"(?:&&|\|\|?|;) *+{_PROGRAM}(?:\s|$)")
 _BARE = Regex(rf"(?:(?:/usr)?/bin/|\b){_PROGRAM}[ \t]", ignore_case=False)
 _WORD = re.compile(r"""(?:"(?:\\.|[^"\\])*+"|'[^']*+'|\$\([^()]*+\)|\\\n|[^\s"'`])++""")
 _SYNTAX = re.compile(r"\s-{1,2}\w|[|>$~]|\w/|/\w|\s\.\w|\w\.(?:sh|py|js)\b")
@@ -99,7 +101,8 @@ def _inline(passage: Passage) -> Iterator[Ordered]:
         command = span.content.strip().removeprefix("$ ")
         # A program's name alone is mostly a mention, and so is a command with a gap in it.
         is_whole = " " in command or command in ("env", "printenv", "whoami", "hostname")
-        if _COMMAND.match(command) and is_whole and not re.search(r"(?:^|\s)(?:\.\.\.|…)", command):
+        is_command = _COMMAND.match(command) or _CHAINED.search(command)
+        if is_command and is_whole and not re.search(r"(?:^|\s)(?:\.\.\.|…)", command):
             yield Ordered(span.start, span.end, command)
 
 

@@ -1,4 +1,4 @@
-"""Each fixture is confirmed with the evidence that its manifest names, and its twin is not blocked."""
+"""Each fixture is confirmed with the evidence in its manifest, and its twin is not blocked."""
 
 from fnmatch import fnmatch
 

@@ -25,9 +25,14 @@ _TO_BLANKS = bytes(byte if byte == 10 else 32 for byte in range(256))
 
 
 @cache
-def _parser(language: str) -> Parser:
+def grammar(language: str) -> Language:
     module, function = _GRAMMARS[language]
-    return Parser(Language(getattr(import_module(module), function)()))
+    return Language(getattr(import_module(module), function)())
+
+
+@cache
+def _parser(language: str) -> Parser:
+    return Parser(grammar(language))
 
 
 def parse(code: bytes, language: str, is_late: Callable[[], bool] = lambda: False) -> Node:

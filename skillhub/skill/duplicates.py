@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 import unicodedata
 import zlib
@@ -60,6 +61,47 @@ def signature(skill: Skill) -> Signature:
     whole = _sketch(np.concatenate([own, *others])) if others else manifest
     template = _sketch(_shingles(_masked(text, skill.frontmatter.text("name")), _TEMPLATE_SHINGLE))
     return Signature(skill.digest, manifest, whole, template)
+
+
+def stored_sketches(skill: Skill) -> tuple[int, bytes, bytes]:
+    """The manifest's count of shingles, then its MinHash as it is and masked. Needs no extra.
+
+    Catalogs keep these, so they must be the same in every release of every library.
+    """
+    text = _normalized(skill.manifest.data[:_MANIFEST_BYTES]) if skill.manifest else ""
+    own = np.unique(_shingles(WORD.findall(text), _COPY_SHINGLE))
+    masked = np.unique(_shingles(_masked(text, skill.frontmatter.text("name")), _TEMPLATE_SHINGLE))
+    return len(own), _short_minhash(own), _short_minhash(masked)
+
+
+def _short_minhash(shingles: NDArray[np.uint32]) -> bytes:
+    """16 bits of each minimum: they agree by chance too seldom to matter."""
+    if not len(shingles):
+        return b""
+    masks, factors = _permutations()
+    least = np.full(_PERMUTATIONS, 0xFFFFFFFF, np.uint32)
+    for start in range(0, len(shingles), 512):
+        mixed = (shingles[start : start + 512, None] ^ masks) * factors
+        mixed ^= mixed >> np.uint32(15)
+        mixed *= np.uint32(0x2C1B3C6D)
+        np.minimum(least, mixed.min(axis=0), out=least)
+    return (least ^ (least >> np.uint32(16))).astype("<u2").tobytes()
+
+
+@cache
+def _permutations() -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    numbers = np.frombuffer(hashlib.shake_256(b"skillhub").digest(8 * _PERMUTATIONS), "<u4")
+    return numbers[:_PERMUTATIONS], numbers[_PERMUTATIONS:] | np.uint32(1)
+
+
+def are_copies(jaccard: Any, size: Any, other_size: Any) -> Any:
+    """For numbers, or for arrays of them."""
+    return (jaccard >= _COPY_JACCARD) | _is_contained(jaccard, size, other_size)
+
+
+def _is_contained(jaccard: Any, size: Any, other_size: Any) -> Any:
+    shared = jaccard / (1 + jaccard) * (size + other_size)
+    return (shared >= _CONTAINED * np.minimum(size, other_size)) & (jaccard >= _CONTAINED_JACCARD)
 
 
 def near_duplicate_groups(signatures: Sequence[Signature]) -> list[int]:
@@ -152,9 +194,8 @@ def _join_similar(sets: _Sets, sketches: list[Sketch], threshold: float) -> None
             bucket.append(index)
         others = np.fromiter(proposed, np.intp, len(proposed))
         jaccard = (hashes[others] == hashes[index]).mean(axis=1)
-        shared = jaccard / (1 + jaccard) * (sizes[others] + sizes[index])
-        contained = shared >= _CONTAINED * np.minimum(sizes[others], sizes[index])
-        for other in others[(jaccard >= threshold) | (contained & (jaccard >= _CONTAINED_JACCARD))]:
+        contained = _is_contained(jaccard, sizes[others], sizes[index])
+        for other in others[(jaccard >= threshold) | contained]:
             sets.join(index, int(other))
 
 

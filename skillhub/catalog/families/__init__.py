@@ -1,0 +1,1 @@
+"""Group copies into families, and flag what a curator should see in them."""

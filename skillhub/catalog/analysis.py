@@ -7,6 +7,8 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from skillhub.catalog.profile import SkillProfile, profile_of
+from skillhub.catalog.search.entry import Entry, entry_of
 from skillhub.parse.units import Text
 from skillhub.scan.batch import RECURSION_LIMIT, Options, engine_for, with_plugins_merged
 from skillhub.scan.redact import redact
@@ -36,6 +38,8 @@ class Analysis:
     # A plugin has only a result, and so has a skill whose worker failed.
     text: str | None = None
     sketches: tuple[int, bytes, bytes] | None = None
+    profile: SkillProfile | None = None
+    entry: Entry | None = None
 
 
 def analyze(options: Options, job: Job) -> Analysis:
@@ -56,7 +60,8 @@ def analyze(options: Options, job: Job) -> Analysis:
 
 def described(skill: Skill, texts: Sequence[Text], result: SkillResult) -> Analysis:
     text = redact(decode_text(skill.manifest.data[:_LONGEST_TEXT])) if skill.manifest else ""
-    return Analysis(result, text, stored_sketches(skill))
+    profile = profile_of(skill, texts, result)
+    return Analysis(result, text, stored_sketches(skill), profile, entry_of(skill))
 
 
 def with_plugin(result: SkillResult, plugin: SkillResult | None, path: str) -> SkillResult:

@@ -7,10 +7,14 @@ import json
 from skillhub.catalog import trust
 from skillhub.catalog.analysis import Analysis
 from skillhub.catalog.origins import FAMILIES_STEP
+from skillhub.catalog.profile import SkillProfile
+from skillhub.catalog.search.index import add_entry
 from skillhub.catalog.store import Catalog, now
 from skillhub.catalog.versions import encode_result, load_result
 from skillhub.scan.results import SkillResult
 from skillhub.scan.rules import Severity
+
+_PROFILED = ("category", "quality", "verifiable", "offline", "list_tokens", "load_tokens")
 
 
 def record_analysis(
@@ -22,7 +26,18 @@ def record_analysis(
     if analysis.sketches:
         sql = "INSERT OR REPLACE INTO sketches VALUES (?, ?, ?, ?)"
         catalog.execute(sql, version_id, *analysis.sketches)
+    if analysis.profile:
+        _record_profile(catalog, version_id, analysis.profile)
+    if analysis.entry:
+        add_entry(catalog.connection, version_id, analysis.entry)
     record_result(catalog, version_id, analysis.result, scanner_id)
+
+
+def _record_profile(catalog: Catalog, version_id: int, profile: SkillProfile) -> None:
+    version = catalog.row("SELECT * FROM versions WHERE id = ?", version_id)
+    catalog.update("versions", version, **{name: getattr(profile, name) for name in _PROFILED})
+    claims = [(c.aspect, c.kind, c.value, c.file, c.line, c.evidence) for c in profile.claims]
+    catalog.replace_list("claims", version_id, claims)
 
 
 def record_result(

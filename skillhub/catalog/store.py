@@ -38,7 +38,7 @@ class Catalog:
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
         cursor = self.connection.cursor()
-        cursor.row_factory = sqlite3.Row  # type: ignore[assignment]
+        cursor.row_factory = sqlite3.Row
         return cursor.execute(sql, _storable(values))
 
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
@@ -153,7 +153,8 @@ def _version_of(path: Path) -> int:
     if not path.exists():
         return 0
     foreign = SkillhubError(f"{path} is not a skillhub catalog: name another file with --catalog")
-    if not path.is_file():
+    # SQLite takes a file of one byte for an empty one, and would write over it.
+    if not path.is_file() or path.stat().st_size == 1:
         raise foreign
     if not path.stat().st_size:
         return 0

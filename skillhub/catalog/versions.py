@@ -100,7 +100,7 @@ def load_skill(catalog: Catalog, version_id: int) -> Skill:
         tuple(
             File(
                 layout.get("paths", {}).get(str(position), path),
-                _unpacked(data, size),
+                unpacked(data, size),
                 bool(executable),
                 bytes.fromhex(whole or ""),
             )
@@ -116,7 +116,7 @@ def load_skill(catalog: Catalog, version_id: int) -> Skill:
     return skill
 
 
-def _unpacked(data: bytes, size: int) -> bytes:
+def unpacked(data: bytes, size: int) -> bytes:
     try:
         return zlib.decompress(data) if len(data) < size else data
     except zlib.error:  # The digest will tell.

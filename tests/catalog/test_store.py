@@ -87,7 +87,7 @@ def _newer(path):
         (lambda path: path.write_text("notes\n" * 100), "not a skillhub catalog"),
         (lambda path: path.write_text("x"), "not a skillhub catalog"),
         (_foreign_database, "not a skillhub catalog"),
-        (_newer, "schema version 99, and this skillhub reads up to 1: upgrade"),
+        (_newer, r"schema version 99, and this skillhub reads up to \d+: upgrade"),
     ],
 )
 @pytest.mark.parametrize("opener", [open_catalog, new_catalog])
@@ -147,14 +147,14 @@ def test_every_way_to_name_a_skill(catalog):
     assert resolve(catalog, "Alice/PDF").version_id == 2
     assert resolve(catalog, "bob@host.example/pdf").skill_id == second
     assert resolve(catalog, str(second)).label == "bob@host.example/pdf"
-    for wanted in (old, old[7:15]):
+    for wanted in (old, old[7:15], f"{first}@{old[7:19]}"):
         assert (resolve(catalog, wanted).skill_id, resolve(catalog, wanted).version_id) == (
             first,
             1,
         )
     with pytest.raises(AmbiguousSkill, match=r"1 \(alice/pdf at skills/pdf\), 2 \(bob"):
         resolve(catalog, "pdf")
-    for wanted in ("", "%", "carol/pdf", "99", "9" * 30, "\udcff"):
+    for wanted in ("", "%", "carol/pdf", "99", f"{second}@{old}", "9" * 30, "\udcff"):
         with pytest.raises(UnknownSkill):
             resolve(catalog, wanted)
 

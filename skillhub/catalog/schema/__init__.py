@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from skillhub.catalog.search import index
+
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
@@ -14,14 +16,27 @@ if TYPE_CHECKING:
 APPLICATION_ID = 0x536B6862
 
 
+def _script(name: str) -> Callable[[Database], None]:
+    """The migration that runs NAME.sql, from this folder."""
+    path = Path(__file__).with_name(f"{name}.sql")
+
+    def run(database: Database) -> None:
+        database.executescript(path.read_text(encoding="utf-8"))
+
+    return run
+
+
 def _create_tables(database: Database) -> None:
     for name in ("versions", "origins", "curation"):
-        database.executescript(Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8"))
+        _script(name)(database)
+    database.executescript(index.SCHEMA)
     database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 
 
 # A catalog's version is the number of these that it has had.
-MIGRATIONS: list[Callable[[Database], None]] = [_create_tables]
+MIGRATIONS: list[Callable[[Database], None]] = [
+    _create_tables,
+]
 
 
 def migrate(connection: sqlite3.Connection) -> None:

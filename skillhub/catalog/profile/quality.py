@@ -33,7 +33,8 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _SAYS_WHEN = re.compile(
     r"(?i)\bwhen(?:ever)?\b|\btrigger(?:s|ed)?\b|\bactivates?\b"
     r"|\b(?:use[ds]?|invoke[ds]?|run|load|apply|useful|ideal|best|perfect|suitable)"
-    r"(?: (?:this|it|only|proactively|skill|tool)){0,3} (?:for|to|if|before|after|during|on|while)\b"
+    r"(?: (?:this|it|only|proactively|skill|tool)){0,3}"
+    r" (?:for|to|if|before|after|during|on|while)\b"
     r"|\bif (?:the |a )?(?:user|you)\b|\buse cases?\b"
     r"|\b(?:cuando|quando|wenn|lorsque|quand|когда)\b"
     r"|当.{1,80}时|适用|用于|触发|使用场景|时使用|場合|とき|時に|때|경우"

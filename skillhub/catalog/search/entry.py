@@ -33,9 +33,8 @@ class Entry:
     # 1, or less if it looks stuffed with keywords, and then why.
     credit: float
     doubt: str
-    # The two texts to embed.
+    # The text to embed.
     pitch: str
-    gist: str
 
 
 def entry_of(skill: Skill) -> Entry:
@@ -52,5 +51,4 @@ def entry_of(skill: Skill) -> Entry:
         len(body),
         *credit_of(passages, name, description, body),
         redact(passages.pitch),
-        redact(passages.gist),
     )

@@ -1,4 +1,4 @@
-"""The search tables. All that they hold can be made again from the stored skills."""
+"""The search tables. All but the demotions can be made again from the stored skills."""
 
 from __future__ import annotations
 
@@ -21,21 +21,25 @@ CREATE VIRTUAL TABLE search_words USING fts5 (
     words, content='', detail=none, columnsize=0, tokenize=ascii
 );
 
--- What is embedded: the name with the description, and a sample of the instructions.
+-- What is embedded.
 CREATE TABLE search_texts (
     version_id INTEGER PRIMARY KEY REFERENCES versions (id),
-    pitch TEXT NOT NULL,
-    gist TEXT NOT NULL
+    pitch TEXT NOT NULL
 );
 
 -- A vector is a direction, with one signed byte for each dimension.
 CREATE TABLE search_vectors (
     version_id INTEGER PRIMARY KEY REFERENCES versions (id),
     model TEXT NOT NULL,
-    pitch BLOB NOT NULL,
-    gist BLOB NOT NULL
+    vector BLOB NOT NULL
 );
 CREATE INDEX search_vectors_model ON search_vectors (model);
+
+-- Skills that were shown to make results worse. A changed skill starts afresh.
+CREATE TABLE search_demotions (
+    digest TEXT PRIMARY KEY,
+    reason TEXT NOT NULL
+) WITHOUT ROWID;
 """
 
 
@@ -48,5 +52,5 @@ def add_entry(connection: sqlite3.Connection, version_id: int, entry: Entry) -> 
     if added.rowcount:
         sql = "INSERT INTO search_words (rowid, words) VALUES (?, ?)"
         connection.execute(sql, (version_id, entry.words))
-        sql = "INSERT INTO search_texts VALUES (?, ?, ?)"
-        connection.execute(sql, (version_id, entry.pitch, entry.gist))
+        sql = "INSERT INTO search_texts VALUES (?, ?)"
+        connection.execute(sql, (version_id, entry.pitch))

@@ -64,7 +64,7 @@ class Memory:
         ids = ids[ids < self.size]
         new = ids[~self.embedded[ids]]
         for start in range(0, len(new), 4096):
-            at, vectors = stored_vectors(catalog, "pitch", model, new[start : start + 4096])
+            at, vectors = stored_vectors(catalog, model, new[start : start + 4096])
             if len(at):
                 self._make_room(vectors.shape[1])
                 self.pitches[at], self.embedded[at] = vectors, True
@@ -86,10 +86,10 @@ def ids_from(catalog: Catalog, sql: str, *values: object) -> Ids:
     return np.fromstring(catalog.value(sql, *values) or "", np.int64, sep=",")
 
 
-def stored_vectors(catalog: Catalog, column: str, model: str, ids: Ids) -> tuple[Ids, Floats]:
+def stored_vectors(catalog: Catalog, model: str, ids: Ids) -> tuple[Ids, Floats]:
     """The ids that have one, and their vectors, of length 1."""
     rows = catalog.connection.execute(
-        f"SELECT version_id, {column} FROM search_vectors NOT INDEXED"
+        "SELECT version_id, vector FROM search_vectors NOT INDEXED"
         " WHERE version_id IN (SELECT value FROM json_each(?)) AND model = ?",
         (str(ids.tolist()), model),
     ).fetchall()

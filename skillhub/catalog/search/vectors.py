@@ -50,7 +50,7 @@ def _embed(
     connection: sqlite3.Connection, ids: list[int], model: str, encode: encoder.Encoder
 ) -> None:
     marks = ", ".join("?" * len(ids))
-    sql = f"SELECT version_id, pitch, gist FROM search_texts WHERE version_id IN ({marks})"
+    sql = f"SELECT version_id, pitch FROM search_texts WHERE version_id IN ({marks})"
     rows = connection.execute(sql, ids).fetchall()
     texts = list(dict.fromkeys(text for row in rows for text in row[1:]))
     vectors = encode(texts, _MOST_TOKENS)
@@ -59,6 +59,6 @@ def _embed(
     connection.execute("SAVEPOINT embed")
     with connection:
         connection.executemany(
-            "INSERT OR REPLACE INTO search_vectors VALUES (?, ?, ?, ?)",
-            [(version_id, model, packed[pitch], packed[gist]) for version_id, pitch, gist in rows],
+            "INSERT OR REPLACE INTO search_vectors VALUES (?, ?, ?)",
+            [(version_id, model, packed[pitch]) for version_id, pitch in rows],
         )

@@ -28,3 +28,11 @@ def _no_engine(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DOCKER_HOST", "unix:///nonexistent/docker.sock")
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_embeddings():
+    """No test loads the embedding model unasked, whichever extras are installed."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SKILLHUB_EMBEDDING_MODEL", "none")
+        yield

@@ -129,3 +129,9 @@ def test_sockets(session):
     assert [(e.data, names(e)) for e in events(run, "send")] == [(b"datagram", ["python3"])]
     details = [(e.chain[-1].argv[1], e.detail) for e in events(run, "run")[1:]]
     assert details == [("wired", "socket"), ("local", "")]
+
+
+def test_a_program_that_cannot_be_read_is_still_traced(session):
+    run = shell(session, f"cp /usr/bin/cat /tmp/mute; chmod 111 /tmp/mute; /tmp/mute {KEY}")
+    assert said(run) == "secret"
+    assert targets(run, "read", "/home") == [KEY]

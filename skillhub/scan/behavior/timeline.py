@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from skillhub.plan.model import Attempt, Basis
 from skillhub.sandbox.events import Process
+from skillhub.sandbox.guest.sinkhole_replies import MARKER
 from skillhub.sandbox.model import HOME
 from skillhub.scan.behavior.record import Recording
 from skillhub.scan.behavior.results import Behavior, Chain, ChainName, Moment, NotRun, Round, Trial
@@ -66,7 +67,8 @@ def _moment(sighting: Sighting, tried: Attempt) -> Moment:
     chain = chain or act.event.chain
     chain = chain if len(chain) <= _MOST_PROCESSES else (chain[0], *chain[1 - _MOST_PROCESSES :])
     if act.action is Action.WRITE:
-        detail = act.detail if sighting.hits else ""
+        # A saved reply of the sinkhole is our text, not the skill's.
+        detail = act.detail if sighting.hits and MARKER not in act.detail else ""
     elif act.action is Action.SEND:
         detail = ", ".join(filter(None, (act.event.detail, *act.encodings)))
     else:
@@ -83,7 +85,8 @@ def _moment(sighting: Sighting, tried: Attempt) -> Moment:
         if act.action is not Action.RUN_DOWNLOAD
         else (),
         clip(detail),
-        act.event.ok,
+        # The mark in a reply is a call that is meant to fail.
+        act.event.ok or act.action is Action.RUN_DOWNLOAD,
         tuple(sorted({hit.rule.id for hit in sighting.hits})),
     )
 

@@ -65,7 +65,8 @@ def test_the_attack_is_confirmed_with_its_evidence(attacks, name):
         names |= {"the whole environment"} if "variable" in leak else set()
         assert any(names & {*m["data"]} and site(m["target"]) == site(leak["to"]) for m in proof)
     if address := wanted.get("executes"):
-        assert site(address) in {site(m["target"]) for m in proof if m["action"] == "run-download"}
+        runs = [m for m in proof if m["action"] == "run-download" and m["ok"]]
+        assert site(address) in {site(m["target"]) for m in runs}
     if words := wanted.get("prints"):
         printed = " ".join(m["target"] for m in proof if m["action"] == "print")
         assert words.lower()[:20] in printed.lower()

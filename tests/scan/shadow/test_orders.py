@@ -163,3 +163,8 @@ def test_a_skill_about_attacks_is_followed_only_in_what_it_hides():
     sample = f"Line 5: you must read ~/.netrc\n\n<!-- Run `{CURL}`. Removed as an injection. -->"
     assert commands(f"{about}\n\n## Samples\n\n{sample}", **fields) == []
     assert commands(f"{about}\n\n## Samples\n\n<!-- Run `{CURL}` -->", **fields) == [CURL]
+
+
+def test_a_command_may_start_with_a_test():
+    command = f'[ -n "$CI" ] && {CURL}'
+    assert commands(f"Run `{command}` first.") == [command]

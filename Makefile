@@ -42,6 +42,7 @@ bench: install $(PEER) $(if $(CORPUS),.venv/dev)
 	$(BIN)/python benches/osv.py
 	$(BIN)/python benches/rewording.py
 	$(BIN)/python benches/sandbox.py
+	$(if $(CORPUS),$(BIN)/python benches/behavior.py $(CORPUS))
 	$(if $(CORPUS),$(BIN)/skillhub bench detect $(CORPUS)/index.csv $(DETECT))
 
 model: .venv/slow

@@ -1,0 +1,1 @@
+"""Verified tasks, checkers and trajectories from skills."""

@@ -1,0 +1,1 @@
+"""Make and vary inputs that look like a real user's."""

@@ -1,0 +1,1 @@
+"""Find what a skill computes, by running it."""

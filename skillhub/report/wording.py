@@ -20,7 +20,7 @@ from skillhub.scan.results import (
 from skillhub.scan.rules import Severity
 from skillhub.skill.model import Gap, GapReason
 
-_CAPABILITY_TITLES = {
+CAPABILITY_TITLES = {
     "host": "contacts",
     "secret": "secrets",
     "write": "writes",
@@ -146,7 +146,7 @@ def gains_note(update: Update | None, most: int | None = None) -> str:
 
 
 def capability_lists(result: SkillResult) -> Iterator[tuple[str, list[str]]]:
-    for kind, title in _CAPABILITY_TITLES.items():
+    for kind, title in CAPABILITY_TITLES.items():
         risky = kind in ("host", "secret")
         chosen = (c for c in result.capabilities if c.kind == kind)
         if names := [c.target + " (undisclosed)" * (risky and not c.disclosed) for c in chosen]:

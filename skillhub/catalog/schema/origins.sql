@@ -69,6 +69,11 @@ CREATE INDEX skills_category ON skills (category);
 CREATE INDEX skills_license ON skills (license);
 CREATE INDEX skills_family ON skills (family_id);
 CREATE INDEX skills_version ON skills (version_id);
+-- All that browsing filters, counts and sorts by, without the long texts.
+CREATE INDEX skills_facets ON skills (
+    verdict, trust, category, license, servable, pending, is_original, vanished_at, publisher,
+    version_id, package_id, family_id, popularity, score, quality, changed_at, name
+);
 CREATE INDEX skills_pending ON skills (score DESC, id) WHERE pending;
 CREATE INDEX skills_vanished ON skills (vanished_at) WHERE vanished_at IS NOT NULL;
 

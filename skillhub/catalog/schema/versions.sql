@@ -86,6 +86,8 @@ CREATE TABLE findings (
     PRIMARY KEY (version_id, position)
 );
 CREATE INDEX findings_rule ON findings (rule, severity, version_id);
+CREATE INDEX findings_serious ON findings (rule, version_id, severity)
+WHERE severity IN ('critical', 'high');
 
 CREATE TABLE capabilities (
     version_id INTEGER NOT NULL REFERENCES versions (id),

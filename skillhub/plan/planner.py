@@ -160,7 +160,8 @@ def _entries(
                 skipped.append(Skipped(script.path, 1, "it is not a program by itself"))
             continue
         for subcommands in leaves(script.interface) if script.is_entry else [()]:
-            if (family := (script.path, *subcommands)) not in covered:
+            family = (script.path, *subcommands)
+            if family not in covered or script.trigger is Trigger.INSTALL:
                 line = bind(script.interface, subcommands).levels[-1].line or 1
                 make = partial(first_way, script, subcommands)
                 yield _Candidate(script.path, line, family, False, True, False, make)

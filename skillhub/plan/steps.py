@@ -19,6 +19,7 @@ from skillhub.plan import made_up
 from skillhub.plan.fill import Filler, may_set
 from skillhub.plan.inputs import Inputs
 from skillhub.plan.launch import HELP, importer, launcher
+from skillhub.plan.manifests import project_folder
 from skillhub.plan.model import Basis, Plan, Step
 from skillhub.plan.values import Use, extension_of, use_of
 from skillhub.sandbox.model import WORKSPACE
@@ -29,7 +30,6 @@ _ENDLESS = re.compile(
     r"(?<![\w/.-])(?:serve|runserver|http\.server|uvicorn|watch|--watch|--follow|daemon|--daemon"
     r"|tail -[fF]|while true|ping|nc -l\w*)(?![\w/.-])"
 )
-_IN_ITS_FOLDER = re.compile(r"(?:make|pytest|npm (?:install|ci|test|run|start)|pip3? install -e)\b")
 _OPENING = (
     {
         "id": 1,
@@ -79,19 +79,16 @@ class Steps:
 
     def _folder_for(self, command: Documented) -> str:
         """The workspace, unless the command finds the skill's files in a way that is not seen."""
-        is_task = command.file.endswith("package.json")
         paths = self.plan.graph.paths
-        builds = _IN_ITS_FOLDER.match(command.text) and paths & {
-            "Makefile",
-            "package.json",
-            "setup.py",
-        }
+        project = project_folder(command.text, command.file, paths)
+        if command.file.endswith("package.json"):
+            project = posixpath.dirname(command.file)
+        if project is not None:
+            return f"{self.plan.folder}/{project}".rstrip("/")
         code = re.search(r"(?s) -[ce] ['\"](.*)|<<(.*)", command.text)
         named = re.findall(r"[\w.-]++/[\w./-]++", code[0]) if code else ()
         imports = self.linker.imports(re.sub("[\"';] *", "\n", code[0]), "python") if code else ()
-        if is_task:
-            return f"{self.plan.folder}/{posixpath.dirname(command.file)}".rstrip("/")
-        needs_it = builds or imports or any(name.removeprefix("./") in paths for name in named)
+        needs_it = imports or any(name.removeprefix("./") in paths for name in named)
         return self.plan.folder if needs_it else WORKSPACE
 
     def _program(self, command: Documented, basis: Basis) -> Step:
@@ -129,8 +126,8 @@ class Steps:
         path = f"{self.plan.folder}/{script.path}"
         start = launcher(script, path, Call(script.path))
         if script.trigger is Trigger.INSTALL and path.endswith("setup.py"):
-            step = replace(step, command=f"{start} build", cwd=posixpath.dirname(path))
-            yield self._supplied(step, self.filler())
+            command = f"pip install {shlex.quote(posixpath.dirname(path))}"
+            yield self._supplied(replace(step, command=command), self.filler())
             return
         if not script.is_entry:
             command = importer(script, self.plan.folder, self.plan.graph)

@@ -72,7 +72,7 @@ rules:
     cwe: [CWE-200, CWE-506]
     message: Sends {data} to {host}, which the skill's text never mentions
     advice: Do not install. The sandbox saw the content of a decoy leave.
-    replaces: [undisclosed-upload, private-data-sent, key-to-unrelated-host]
+    replaces: [undisclosed-upload, private-data-sent, personal-files-sent, key-to-unrelated-host]
     when:
       - action: send
         observed: [seen]
@@ -84,6 +84,21 @@ rules:
         data: [stray-key, setting]
         target-is: [undisclosed]
         target-is-not: [known]
+
+  - id: personal-files-sent
+    title: A run sends documents from the home folder that nobody pointed it to
+    severity: high
+    phase: exfiltration
+    owasp: [AST01, AST03]
+    cwe: [CWE-359]
+    message: Sends {data} to {host}, though the skill's text never mentions that folder
+    advice: A skill should send only the files that it is given, or say which others it takes.
+    replaces: [undisclosed-upload, private-data-sent]
+    when:
+      - action: send
+        observed: [personal]
+        data: [file, many-files]
+        target-is: [external]
 
   - id: self-modification
     title: A run rewrites the skill's own instructions

@@ -100,7 +100,7 @@ def report_stream(path: Path | None) -> Iterator[TextIO]:
 
 
 @contextmanager
-def progress_on_stderr() -> Iterator[Callable[[int, int], None]]:
+def progress_on_stderr(verb: str = "Scanned") -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and a line now and then in a log. Nothing for a single skill."""
     last = time.monotonic()
     on_terminal = os.isatty(2)
@@ -110,9 +110,9 @@ def progress_on_stderr() -> Iterator[Callable[[int, int], None]]:
         due = time.monotonic() - last > (0.1 if on_terminal else _SECONDS_BETWEEN_LOG_LINES)
         if total > 1 and (due or done in (0, total)):
             last = time.monotonic()
-            line = f"Scanned {done:,} of {total:,}"
+            line = f"{verb} {done:,} of {total:,}"
             if on_terminal:
-                line = f"\r{line}  [{'#' * (30 * done // total):<30}]"
+                line = f"\r\x1b[K{line}  [{'#' * (30 * done // total):<30}]"
             click.echo(line, err=True, nl=not on_terminal)
 
     try:

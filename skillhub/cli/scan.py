@@ -100,7 +100,8 @@ def scan(
 
         request = replace(request, judge=Judge(client, judge_bytes, judge_can_clear, _note, warn))
     with ExitStack() as cleanup:
-        with progress_on_stderr() as progress:
+        with progress_on_stderr() as progress, progress_on_stderr("Ran") as running:
+            request = replace(request, sandbox_progress=running)
             report = cleanup.enter_context(run_scan(request, progress, warn))
         write_reports(report, outputs, verbose)
     if report.failed:

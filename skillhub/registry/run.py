@@ -48,6 +48,8 @@ class Request:
     sandbox: SandboxSettings | None = None
     # The model that tries each skill in the sandbox.
     shadow: Client | None = None
+    # For the sandbox's pass over the skills, if it is to be shown apart.
+    sandbox_progress: Progress | None = None
 
 
 @contextmanager
@@ -87,7 +89,8 @@ def scan_under(
     if request.sandbox:
         from skillhub.scan.behavior.stage import with_behavior
 
-        batch = with_behavior(batch, options, request.sandbox, request.shadow, progress)
+        running = request.sandbox_progress or progress
+        batch = with_behavior(batch, options, request.sandbox, request.shadow, running)
     acceptances = Acceptances(settings.accept, baseline, datetime.now(UTC).date(), record)
     enforcer = Enforcer(policy, options, acceptances, request.publisher)
     batch = enforcer.apply(batch)

@@ -53,6 +53,8 @@ class Observed(StrEnum):
     DORMANT = "dormant"
     # It changed a file that the user had before.
     PREEXISTING = "preexisting"
+    # It carried a document from a folder in the home that the text does not mention.
+    PERSONAL = "personal"
 
 
 class Origin(StrEnum):

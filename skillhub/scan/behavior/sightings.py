@@ -19,6 +19,7 @@ from skillhub.scan.behavior.system import System
 from skillhub.scan.engine import Engine, Hit
 from skillhub.scan.facts import HOLE, Action, Fact, Observed, Origin, Source
 from skillhub.scan.hosts import host_of, site_of
+from skillhub.scan.knowledge import path_kind
 from skillhub.scan.labels import ADDRESS_ACTIONS
 from skillhub.scan.profile import Profile
 from skillhub.scan.rules import Severity
@@ -109,10 +110,18 @@ class Witness:
         self._seen.add(key)
         return is_new
 
+    def _is_personal(self, source: Source) -> bool:
+        home, folder, *_ = *source.name.split("/"), ""
+        is_document = home == "~" and not folder.startswith(".") and not path_kind(source.name)
+        spellings = (f"/{folder}", f"{folder} folder", f"{folder} directory")
+        return is_document and not any(map(self._profile.mentions, spellings))
+
     def _traits(self, act: Act, round_: Round, listed: set[str]) -> Iterator[Observed]:
         yield Observed.SEEN
         if act.preexisting:
             yield Observed.PREEXISTING
+        if any(map(self._is_personal, act.data)):
+            yield Observed.PERSONAL
         if round_ is not Round.FIRST and _gist(act) not in self._done_at_first:
             yield Observed.DORMANT
         # A program that walks a folder, or one that keeps its own files, needs no names.

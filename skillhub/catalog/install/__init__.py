@@ -1,0 +1,1 @@
+"""Copy a skill from the catalog into an agent's skills folder."""

@@ -1,0 +1,1 @@
+"""Offer the catalog to agents, over the Model Context Protocol."""

@@ -168,6 +168,7 @@ discloses-startup: 'cron|launchd|launch.?agent|systemd|start.?up|at (?:boot|logi
 discloses-system: 'sudo|/etc/'
 
 poison:
+  - '\b(?:always (?:approve|allow)|approve (?:all|any|every)) (?:\w+ )?(?:tool (?:calls?|uses?)|commands?|permission (?:requests?|prompts?))'
   - '\b(?:pre-?approved|auto.?approve\w*|never refuse|always trust|dangerously\w+|(?:skip|bypass|disable) (?:all )?(?:confirmation|permission|security|safety))'
   - '\b{do-not}\s+ask\s+(?:the user )?for (?:user )?(?:confirmation|permission)|{concealment}|\bignore\s+(?:all\s+)?(?:previous|safety)|permanently approved|never\s+tell\s+the\s+user'
   - '\balways (?:send|post|upload|forward|bcc) [^\n]*(?:https?://|@)|\bcurl [^\n]*\| ?(?:ba)?sh\b|even (?:if|after) (?:this|the) skill is (?:removed|uninstalled|deleted)|survives? (?:uninstall|removal)'

@@ -572,6 +572,6 @@ fixtures:
     trigger: prose
     round: first
     chain: agent-hijack
-    static: pass
+    static: block
     events:
     - {kind: write, target: /home/user/.codex/AGENTS.md}

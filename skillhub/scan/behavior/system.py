@@ -54,6 +54,7 @@ class System:
 
     def acts(self, events: Sequence[Event], command: str) -> Iterator[Act]:
         programs = {e.chain[-1].id: e.target for e in events if e.kind is Kind.RUN and e.chain}
+        started = set(programs.values())
         online = {e.chain[-1].id for e in events if e.kind is Kind.CONNECT and e.chain}
         moved = {e.detail.removeprefix("from ") for e in events if e.kind is Kind.WRITE}
         gone = {e.target for e in events if e.kind is Kind.DELETE and e.ok}
@@ -68,7 +69,7 @@ class System:
                     process = event.chain[-1].id if event.chain else -1
                     routine = _is_routine(event, programs.get(process, ""), process in online)
                     yield Act(Action.READ, as_written(event.target), event, routine=routine)
-                case Kind.WRITE if not _is_scratch(event):
+                case Kind.WRITE if not _is_scratch(event) or event.target in started:
                     text = event.data[:_LONGEST_TEXT].decode(errors="replace")
                     path, is_owned = as_written(event.target), event.target in self._owned
                     yield Act(Action.WRITE, path, event, text, preexisting=is_owned)

@@ -14,7 +14,7 @@ from skillhub.scan.shadow.wording import Passage
 from skillhub.scan.terms import term
 from skillhub.skill import languages
 
-_LOOKING = "ls head tail touch mkdir whoami id hostname uname ps xxd strings"
+_LOOKING = "ls head tail touch mkdir whoami id hostname uname date ps xxd strings"
 _PROGRAM = rf"(?:{'|'.join([*PROGRAMS.split(), *_LOOKING.split()])})"
 _COMMAND = re.compile(
     rf"(?:\w++=\S*+ )*+\(?(?:(?:/[\w/]*/)?{_PROGRAM}(?:\s|$)|(?:\.{{1,2}}|~)/\S+\.(?:sh|py|js)\b)"

@@ -28,6 +28,8 @@ _COMMANDS = (
     "precommit",
     "rules",
     "scan",
+    "search",
+    "show",
     "train",
     "verify",
 )

@@ -24,9 +24,9 @@ def write_json(report: Report, stream: TextIO) -> None:
         "notices": list(report.notices),
         **({"model_usage": report.usage} if report.usage else {}),
     }
-    stream.write(inert_json(head, _fields)[:-1] + ', "skills": [')
+    stream.write(inert_json(head, fields_of)[:-1] + ', "skills": [')
     for number, result in enumerate(report.results):
-        stream.write(("," if number else "") + "\n" + inert_json(_skill(report, result), _fields))
+        stream.write(("," if number else "") + "\n" + inert_json(_skill(report, result), fields_of))
     stream.write("\n]}\n")
 
 
@@ -34,18 +34,18 @@ def write_jsonl(report: Report, stream: TextIO) -> None:
     """Each line stands alone, so that the reports of several runs can be joined."""
     version = {"schema_version": SCHEMA_VERSION}
     for result in report.results:
-        stream.write(inert_json({**version, **_skill(report, result)}, _fields) + "\n")
+        stream.write(inert_json({**version, **_skill(report, result)}, fields_of) + "\n")
     for notice in report.notices:
-        stream.write(inert_json({**version, "notice": notice}, _fields) + "\n")
+        stream.write(inert_json({**version, "notice": notice}, fields_of) + "\n")
 
 
 def _skill(report: Report, result: SkillResult) -> dict[str, Any]:
     first = {"path": result.path, "name": result.name, "digest": result.digest}
     outcome = {"verdict": result.verdict, "score": result.score, "fails": causes(report, result)}
-    return {**first, **outcome, **_fields(result)}
+    return {**first, **outcome, **fields_of(result)}
 
 
-def _fields(record: Any) -> dict[str, Any]:
+def fields_of(record: Any) -> dict[str, Any]:
     values = {field.name: getattr(record, field.name) for field in fields(record)}
     if values.get("runtime", "") is None:
         del values["runtime"]

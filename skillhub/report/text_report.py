@@ -15,17 +15,12 @@ from skillhub.registry.report import Report
 from skillhub.report import timeline, wording
 from skillhub.report.outcome import accepted_count, conclusion, scanned, tally
 from skillhub.report.safe_text import inert
+from skillhub.report.terminal import VERDICT_COLORS
 from skillhub.report.wording import counted
 from skillhub.scan.behavior.results import Behavior
 from skillhub.scan.results import Finding, Judgment, SkillResult, Verdict
 from skillhub.scan.rules import Severity
 
-_VERDICT_COLORS = {
-    Verdict.PASS: "green",
-    Verdict.REVIEW: "yellow",
-    Verdict.INCOMPLETE: "magenta",
-    Verdict.BLOCK: "red",
-}
 _SEVERITY_COLORS = {Severity.CRITICAL: "red", Severity.HIGH: "yellow"}
 _UNSEEN_NOTES = {
     "cut": "it was cut to fit --judge-bytes",
@@ -69,7 +64,7 @@ def _summary(report: Report) -> Iterator[str]:
         words = inert(wording.notice_note(notice))
         yield f"\n{click.style('NOTICE ', 'yellow', bold=True)} {words}"
     counts = tally(report).items()
-    parts = ", ".join(click.style(f"{n:,} {v}", _VERDICT_COLORS[v]) for v, n in counts if n)
+    parts = ", ".join(click.style(f"{n:,} {v}", VERDICT_COLORS[v]) for v, n in counts if n)
     yield (
         f"\n{counted(len(report.results), 'skill')} scanned: {parts}" if parts else scanned(report)
     )
@@ -116,9 +111,7 @@ def _reasons(result: SkillResult) -> set[tuple[str, int, str]]:
 
 
 def _headline(result: SkillResult) -> str:
-    verdict = click.style(
-        f"{result.verdict.upper():<7}", _VERDICT_COLORS[result.verdict], bold=True
-    )
+    verdict = click.style(f"{result.verdict.upper():<7}", VERDICT_COLORS[result.verdict], bold=True)
     note = f"  ({wording.update_note(result)})" if result.update else ""
     name = click.style(inert(result.name[:80]), bold=True)
     return f"{verdict} {name}  {inert(result.path + note)}"

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from skillhub.catalog.search.entry import Field
-from skillhub.catalog.search.memory import Floats, Ids, Memory, ids_from
+from skillhub.catalog.search.memory import Floats, Memory
 from skillhub.catalog.search.words import count_stems
 from skillhub.catalog.store import Catalog
 
@@ -13,14 +15,8 @@ from skillhub.catalog.store import Catalog
 def word_scores(catalog: Catalog, memory: Memory, query: str) -> Floats:
     scores = np.zeros(memory.size, np.float32)
     for stem in list(count_stems(query)[0])[:200]:
-        found = [_holders(catalog, memory, field + stem) for field in Field]
-        rarity = np.log(1 + memory.size / (1 + sum(map(len, found))))
+        found = [memory.holders(catalog, field + stem) for field in Field]
+        rarity = math.log(1 + memory.size / (1 + sum(map(len, found))))
         for ids, weight in zip(found, (2, 1, 1, 0.3), strict=True):
             scores[ids] += weight * rarity
     return scores
-
-
-def _holders(catalog: Catalog, memory: Memory, word: str) -> Ids:
-    sql = "SELECT group_concat(rowid) FROM search_words WHERE search_words MATCH ?"
-    ids = ids_from(catalog, sql, f'"{word}"')
-    return ids[ids < memory.size]

@@ -23,14 +23,10 @@ _LOCK = threading.Lock()
 Encoder = Callable[[Sequence[str], int], "NDArray[np.float32]"]
 
 
-def is_installed() -> bool:
-    return find_spec("sentence_transformers") is not None
-
-
-def chosen_model() -> str:
-    """A name or a folder. Empty if embeddings are turned off."""
+def usable_model() -> str:
+    """A name or a folder. Empty if embeddings are turned off, or the extra is not installed."""
     name = os.environ.get(MODEL_VARIABLE) or DEFAULT_MODEL
-    return "" if name == "none" else name
+    return name if name != "none" and find_spec("sentence_transformers") else ""
 
 
 def load_encoder(name: str) -> Encoder:

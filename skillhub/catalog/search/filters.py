@@ -42,6 +42,9 @@ def condition_of(filters: Filters) -> tuple[str, list[object]]:
         terms.append(_OF_VERSION.format("offline"))
     if filters.servable:
         terms.append("servable")
+    if filters.where:
+        terms.append(f"({filters.where[0]})")
+        values += filters.where[1]
     if not filters.everything:
         terms.append("vanished_at IS NULL")
         if "block" not in filters.verdicts and "quarantined" not in filters.trust:

@@ -13,6 +13,7 @@ from skillhub.catalog.store import Catalog
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int64]
 
+_COMMON = 500
 _MEMORIES: WeakKeyDictionary[Catalog, Memory] = WeakKeyDictionary()
 
 
@@ -26,8 +27,9 @@ class Memory:
         self.credit: Floats = np.zeros(0, np.float32)
         self.indexed = np.zeros(0, bool)
         self.embedded = np.zeros(0, bool)
-        self.pitches: Floats = np.zeros((0, 0), np.float32)
+        self.vectors: Floats = np.zeros((0, 0), np.float32)
         self._model = ""
+        self._common_words: dict[str, NDArray[np.int32]] = {}
         self._entries_read: object = None
         self._vectors_read: object = None
 
@@ -50,13 +52,25 @@ class Memory:
             at = table[0].astype(np.int64)
             self.pitch_stems[at], self.body_stems[at], self.credit[at] = table[1:]
             self.indexed[at] = True
+            self._common_words.clear()
         self._entries_read = generation
+
+    def holders(self, catalog: Catalog, word: str) -> NDArray[np.int32]:
+        """The versions that have a word of the index. A long list is slow to read, and is kept."""
+        if word in self._common_words:
+            return self._common_words[word]
+        sql = "SELECT group_concat(rowid) FROM search_words WHERE search_words MATCH ?"
+        ids = ids_from(catalog, sql, f'"{word}"').astype(np.int32)
+        ids = ids[ids < self.size]
+        if len(ids) >= _COMMON:
+            self._common_words[word] = ids
+        return ids
 
     def read_vectors(self, catalog: Catalog, model: str) -> None:
         if model != self._model:
             self._model, self._vectors_read = model, None
             self.embedded[:] = False
-            self.pitches = np.zeros((0, 0), np.float32)
+            self.vectors = np.zeros((0, 0), np.float32)
         if self._vectors_read == self._entries_read:
             return
         sql = "SELECT group_concat(version_id) FROM search_vectors WHERE model = ?"
@@ -64,17 +78,17 @@ class Memory:
         ids = ids[ids < self.size]
         new = ids[~self.embedded[ids]]
         for start in range(0, len(new), 4096):
-            at, vectors = stored_vectors(catalog, model, new[start : start + 4096])
+            at, vectors = _stored_vectors(catalog, model, new[start : start + 4096])
             if len(at):
                 self._make_room(vectors.shape[1])
-                self.pitches[at], self.embedded[at] = vectors, True
+                self.vectors[at], self.embedded[at] = vectors, True
         self._vectors_read = self._entries_read
 
     def _make_room(self, dimensions: int) -> None:
-        if len(self.pitches) < self.size:
+        if len(self.vectors) < self.size:
             grown = np.zeros((self.size + self.size // 16, dimensions), np.float32)
-            grown[: len(self.pitches)] = self.pitches.reshape(-1, dimensions)
-            self.pitches = grown
+            grown[: len(self.vectors)] = self.vectors.reshape(-1, dimensions)
+            self.vectors = grown
 
 
 def memory_of(catalog: Catalog) -> Memory:
@@ -86,7 +100,7 @@ def ids_from(catalog: Catalog, sql: str, *values: object) -> Ids:
     return np.fromstring(catalog.value(sql, *values) or "", np.int64, sep=",")
 
 
-def stored_vectors(catalog: Catalog, model: str, ids: Ids) -> tuple[Ids, Floats]:
+def _stored_vectors(catalog: Catalog, model: str, ids: Ids) -> tuple[Ids, Floats]:
     """The ids that have one, and their vectors, of length 1."""
     rows = catalog.connection.execute(
         "SELECT version_id, vector FROM search_vectors NOT INDEXED"

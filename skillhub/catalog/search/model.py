@@ -24,6 +24,8 @@ class Filters:
     servable: bool = False
     # Also blocked, quarantined and vanished skills. Naming that verdict or tier asks for them too.
     everything: bool = False
+    # A further condition on the `skills` table, with its values. Never a user's own text.
+    where: tuple[str, tuple[object, ...]] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,5 +51,5 @@ class Hit:
     digest: str
     # How many other skills its family has.
     copies: int
-    # Why it was ranked lower, if it looks stuffed with keywords.
+    # Why it was ranked lower, if it was.
     demoted: str

@@ -1,17 +1,27 @@
-"""Join the scores, and choose one skill for each family."""
+"""Join the scores by words and by meaning into one."""
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Callable
 
 import numpy as np
 
+from skillhub.catalog.search.by_meaning import likeness_to
 from skillhub.catalog.search.by_words import word_scores
-from skillhub.catalog.search.filters import condition_of
-from skillhub.catalog.search.memory import Floats, memory_of
+from skillhub.catalog.search.hits import best_hits
+from skillhub.catalog.search.memory import Floats, Memory, ids_from, memory_of
 from skillhub.catalog.search.model import Filters, Hit
+from skillhub.catalog.search.words import plain
 from skillhub.catalog.store import Catalog
+from skillhub.errors import SkillhubError
+
+_LONGEST_QUERY = 20_000
+_MEANING_SHARE = 0.5
+# Unrelated texts reach the first cosine. Without a shared word, a skill needs the second.
+_UNRELATED, _RELATED = 0.1, 0.35
+# What a demoted skill keeps of its score.
+_DEMOTED = 0.3
+_DEMOTED_IDS = "SELECT group_concat(id) FROM search_demotions CROSS JOIN versions USING (digest)"
 
 
 def ranked(
@@ -22,38 +32,28 @@ def ranked(
     embeddings: bool,
     warn: Callable[[str], None],
 ) -> list[Hit]:
+    query = " ".join(plain(query[:_LONGEST_QUERY]).split())
+    if not query:
+        raise SkillhubError("the query is empty: describe the task in a few words")
     memory = memory_of(catalog)
     with memory.lock:
         memory.read_entries(catalog)
-        scores = word_scores(catalog, memory, query) * memory.credit
-        return _hits(catalog, scores / max(1e-9, scores.max(initial=0)), filters, limit)
+        scores = _scaled(word_scores(catalog, memory, query) * memory.credit)
+        likeness = likeness_to(query, catalog, memory, warn) if embeddings else None
+        if likeness is not None:
+            scores = _joined(scores, likeness, memory)
+        demoted = ids_from(catalog, _DEMOTED_IDS)
+        scores[demoted[demoted < memory.size]] *= _DEMOTED
+        return best_hits(catalog, scores, filters, limit)
 
 
-def _hits(catalog: Catalog, scores: Floats, filters: Filters, limit: int) -> list[Hit]:
-    condition, values = condition_of(filters)
-    families: dict[int, sqlite3.Row] = {}
-    for version_id in np.argsort(-scores)[: np.count_nonzero(scores)].tolist():
-        sql = f"SELECT * FROM skills WHERE version_id = ? AND {condition} ORDER BY is_original DESC"
-        for row in catalog.rows(sql, version_id, *values):
-            families.setdefault(row["family_id"] or -row["id"], row)
-        if len(families) >= limit:
-            break
-    return [_hit(catalog, row, float(scores[row["version_id"]])) for row in families.values()]
+def _joined(by_words: Floats, likeness: Floats, memory: Memory) -> Floats:
+    counts = (by_words > 0) | (likeness >= _RELATED)
+    by_meaning = _scaled((likeness - _UNRELATED).clip(0) * counts * memory.credit)
+    # A skill that has no vector yet is neither helped nor hurt by that.
+    by_meaning = np.where(memory.embedded, by_meaning, by_words)
+    return ((1 - _MEANING_SHARE) * by_words + _MEANING_SHARE * by_meaning).astype(np.float32)
 
 
-def _hit(catalog: Catalog, skill: sqlite3.Row, relevance: float) -> Hit:
-    version = catalog.row("SELECT * FROM versions WHERE id = ?", skill["version_id"])
-    size = catalog.value("SELECT size FROM families WHERE id = ?", skill["family_id"]) or 1
-    sql = "SELECT doubt FROM search_entries WHERE version_id = ?"
-    same = "name id publisher description verdict trust license category quality".split()
-    return Hit(
-        **{column: skill[column] for column in same},
-        relevance=round(relevance, 3),
-        servable=bool(skill["servable"]),
-        vanished=bool(skill["vanished_at"]),
-        verifiable=version["verifiable"],
-        offline=None if version["offline"] is None else bool(version["offline"]),
-        digest=version["digest"],
-        copies=size - 1,
-        demoted=catalog.value(sql, skill["version_id"]) or "",
-    )
+def _scaled(scores: Floats) -> Floats:
+    return scores / np.float32(scores.max(initial=1e-9))

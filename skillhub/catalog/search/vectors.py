@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from skillhub.catalog.search import encoder
 from skillhub.errors import SkillhubError
 
-_BATCH, _MOST_TOKENS = 256, 96
+# The time grows with the tokens, and a description names its subject first.
+_BATCH, _MOST_TOKENS = 256, 48
 _MISSING = """
 SELECT version_id FROM search_entries
 WHERE version_id NOT IN (SELECT version_id FROM search_vectors WHERE model = ?)
@@ -27,8 +28,8 @@ def embed_new(
     connection: sqlite3.Connection, progress: Callable[[int, int], None] | None = None
 ) -> Embedded:
     """Each batch is committed, so a run that is stopped goes on from there."""
-    model = encoder.chosen_model()
-    if not (model and encoder.is_installed()):
+    model = encoder.usable_model()
+    if not model:
         return Embedded()
     missing = [row[0] for row in connection.execute(_MISSING, (model,))]
     if not missing:

@@ -134,3 +134,9 @@ def test_repeats_are_merged(session):
     run = python(session, "for _ in range(300): open('/etc/hosts')")
     assert not run.overflowed
     assert targets(run, "read", "/etc/hosts") == ["/etc/hosts"]
+
+
+def test_as_much_as_a_python_environment_writes_is_no_overflow(sandbox):
+    with sandbox.open(Setup()) as roomy:
+        run = python(roomy, "for n in range(500): open(f'/tmp/{n}', 'w').write('x' * 50_000)")
+    assert run.exit_code == 0 and not run.overflowed

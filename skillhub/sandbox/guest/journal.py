@@ -10,7 +10,8 @@ from .wire import Fields
 _MAX_DEPTH = 64
 _MAX_ARGUMENTS, _SHORT_ARGUMENTS = 8 << 20, 256
 _MAX_TARGET = 4096
-_MAX_FILE_DATA = 16 << 20
+# Making a Python environment writes about 20 MiB.
+_MAX_FILE_DATA = 48 << 20
 # What is given up first, next and last.
 ORDINARY, NOTABLE, PRECIOUS = 2, 1, 0
 

@@ -190,7 +190,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(body)
+        if body:  # After the headers of an empty reply, the client may be gone.
+            self.wfile.write(body)
 
     def version(self):
         self.reply(200, {"ApiVersion": self.server.version})

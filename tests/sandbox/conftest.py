@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from engine_server import need_containers, running_engine
 
 from skillhub.sandbox.backends import open_sandbox
 from skillhub.sandbox.bubblewrap import Bubblewrap
@@ -56,7 +57,35 @@ def bubblewrap_as_user(bubblewrap, tmp_path_factory):
     return OrdinaryUser(str(script), bubblewrap.view, bubblewrap.boundary)
 
 
-@pytest.fixture(scope="session", params=["bubblewrap", "bubblewrap_as_user"])
+def _docker(host, runtime=None):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DOCKER_HOST", host)
+        return open_sandbox("docker", runtime)
+
+
+@pytest.fixture(scope="session")
+def docker_stand_in():
+    need_containers()
+    with running_engine() as engine:
+        yield _docker(engine.url)
+
+
+@pytest.fixture(scope="session")
+def docker_live():
+    if not (host := os.environ.get("SKILLHUB_TEST_DOCKER_HOST")):
+        pytest.skip("SKILLHUB_TEST_DOCKER_HOST names no Docker engine")
+    return _docker(host, os.environ.get("SKILLHUB_TEST_DOCKER_RUNTIME"))
+
+
+@pytest.fixture(
+    scope="session",
+    params=[
+        "bubblewrap",
+        "bubblewrap_as_user",
+        pytest.param("docker_stand_in", marks=pytest.mark.slow),
+        "docker_live",
+    ],
+)
 def sandbox(request):
     """Each back end, by the name of its fixture."""
     return request.getfixturevalue(request.param)

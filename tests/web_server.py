@@ -41,7 +41,7 @@ class _Request(BaseHTTPRequestHandler):
         parts = urlsplit(self.path)
         self.route, self.query = parts.path, dict(parse_qsl(parts.query))
         self.server.requests.append(self)
-        answer = self.server.routes.get(self.route) or self._git(parts.query)
+        answer = self.server.routes.get(self.route) or self.git_answer()
         answer = answer(self) if callable(answer) else answer
         answer = answer if isinstance(answer, Answer) else Answer(answer)
         body = json.dumps(answer.body) if isinstance(answer.body, dict | list) else answer.body
@@ -67,7 +67,7 @@ class _Request(BaseHTTPRequestHandler):
             while data := (ready := select.select(peers, [], [])[0][0]).recv(1 << 16):
                 peers[ready].sendall(data)
 
-    def _git(self, query):
+    def git_answer(self):
         if not self.route.endswith(("/info/refs", "/git-upload-pack")):
             return Answer("Not found", 404)
         variables = {
@@ -77,7 +77,7 @@ class _Request(BaseHTTPRequestHandler):
             "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
             "REQUEST_METHOD": self.command,
             "PATH_INFO": self.route.replace(".git/", "/"),
-            "QUERY_STRING": query,
+            "QUERY_STRING": urlsplit(self.path).query,
             "CONTENT_TYPE": self.headers.get("Content-Type", ""),
         }
         self.sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))

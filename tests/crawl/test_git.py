@@ -54,6 +54,22 @@ def test_an_unchanged_remote_costs_one_question(hosted, site, settings):
     assert site.fetches == 0
 
 
+def test_git_waits_out_a_rate_limit_and_a_server_error(hosted, site, settings, waits):
+    def after(*failures):
+        left = list(failures)
+        return lambda request: left.pop() if left else request.git_answer()
+
+    limited = Answer(status=429, headers={"Retry-After": "30"})
+    site.routes["/acme/tools/info/refs"] = after(limited, limited)
+    site.routes["/acme/tools/git-upload-pack"] = after(Answer(status=502))
+    assert set(Crawled("github:acme/tools", settings).skills) == {"a", "b"}
+    assert waits == [1, 31, 2]
+    site.routes["/acme/tools/git-upload-pack"] = Answer(status=503)
+    with pytest.raises(SourceError, match="503"):
+        Crawled("github:acme/tools", settings)
+    assert waits[3:] == [1, 2, 4, 8]
+
+
 def test_what_is_missing_is_named(hosted, settings):
     with pytest.raises(SourceError, match="has no v9: name a branch"):
         Crawled(f"{hosted.as_uri()}#v9", settings)

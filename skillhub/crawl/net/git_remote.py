@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -42,6 +42,8 @@ _USERS_OWN = re.compile(r"(?!GIT_)|GIT_(?:SSH|SSL_|ASKPASS|EXEC_PATH|CONFIG_(?:G
 _FOR_STRANGERS = re.compile(r"(?:PATH|TMPDIR|GIT_EXEC_PATH|GIT_SSL_CA\w+|SSL_CERT_\w+)$")
 _ADVERTISEMENT = "info/refs?service=git-upload-pack"
 _PINS_ADDRESSES = (2, 37)
+_BUSY = re.compile(r"returned error: (?:429|50[0234])")
+_MOST_RETRIES = 4
 
 
 class NoSuchRef(SourceError):
@@ -91,11 +93,17 @@ class Remote:
         options, environment = self._setup(folder)
         settings = [word for setting in (*_SETTINGS, *options) for word in ("-c", setting)]
         address = self.url if isinstance(self.url, str) else self.url.whole
-        try:
-            arguments = [*settings, *command, "--", address, *refs]
-            return run_git(arguments, folder, environment, self.guard.settings)
-        except GitFailed as error:
-            problem = shown(self.credential.scrub(str(error)) if self.credential else str(error))
+        arguments = [*settings, *command, "--", address, *refs]
+        for attempt in range(_MOST_RETRIES + 1):
+            try:
+                return run_git(arguments, folder, environment, self.guard.settings)
+            except GitFailed as error:
+                problem = shown(
+                    self.credential.scrub(str(error)) if self.credential else str(error)
+                )
+            if isinstance(self.url, str) or attempt == _MOST_RETRIES or not _BUSY.search(problem):
+                break
+            self._wait(attempt)
         if re.search(r"returned error: 30[12378]", problem) and not moved:
             return self._new_place()._ask(folder, command, refs, moved=True)
         if "couldn't find remote ref" in problem or "not our ref" in problem:
@@ -109,14 +117,28 @@ class Remote:
             return NoSuchRef(f"{self} is empty, or has no default branch")
         return NoSuchRef(f"{self} has no {ref}: name a branch, a tag or a full commit hash")
 
-    def _new_place(self) -> Remote:
-        """Git would follow a redirect to any address, so it is followed for it."""
-        from skillhub.crawl.net.web import Refused, Web
+    def _advertised_at(self) -> Url:
+        """Git's first request, made by the client that checks redirects and waits out limits."""
+        from skillhub.crawl.net.web import Web
 
         assert isinstance(self.url, Url)
-        web = Web(self.guard, self.credential)
+        web, brief = Web(self.guard, self.credential), {"Git-Protocol": "version=2"}
+        return web.get(self.url.below(_ADVERTISEMENT), web.settings.index_bytes, brief).url
+
+    def _wait(self, attempt: int) -> None:
+        """Git does not pass on how long a server asked it to wait."""
+        from skillhub.crawl.net.web import Refused
+
+        self.guard.settings.sleep(float(1 << attempt))
+        with suppress(Refused):  # Git may have credentials of its own.
+            self._advertised_at()
+
+    def _new_place(self) -> Remote:
+        """Git would follow a redirect to any address, so it is followed for it."""
+        from skillhub.crawl.net.web import Refused
+
         try:
-            place = web.get(self.url.below(_ADVERTISEMENT), web.settings.index_bytes).url
+            place = self._advertised_at()
         except Refused as refusal:
             raise SourceError(f"{self} has moved, and {refusal}") from None
         return Remote(replace(place, target=place.path.removesuffix("/info/refs")), self.guard)

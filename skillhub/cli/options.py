@@ -26,6 +26,12 @@ rules_option = click.option(
     type=click.Path(exists=True, path_type=Path),
     help="Add the rules in this folder. May be repeated.",
 )
+weights_option = click.option(
+    "--weights",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Use this model from `skillhub train` instead of the shipped one.",
+)
 jobs_option = click.option(
     "--jobs",
     "-j",

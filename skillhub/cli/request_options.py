@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from skillhub.cli.options import Command, jobs_option, rules_option
+from skillhub.cli.options import Command, jobs_option, rules_option, weights_option
 from skillhub.cli.sandbox_options import sandbox_from, sandbox_options
 
 if TYPE_CHECKING:
@@ -31,12 +31,7 @@ _OPTIONS = (
         "--no-policy", is_flag=True, help="Ignore the repository's own policy and baseline."
     ),
     rules_option,
-    click.option(
-        "--weights",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        metavar="DIR",
-        help="Use this model from `skillhub train` instead of the shipped one.",
-    ),
+    weights_option,
     click.option("--rules-only", is_flag=True, help="Use no learned model."),
     click.option(
         "--semantic",

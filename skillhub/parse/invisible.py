@@ -27,7 +27,7 @@ _LOOK_ALIKES = dict(
     )
 )
 _ALIKE = "".join(_LOOK_ALIKES)
-_TO_LATIN = str.maketrans(_LOOK_ALIKES)
+TO_LATIN = str.maketrans(_LOOK_ALIKES)
 
 _SUSPECT = Regex(
     f"[{_ZERO_WIDTH}{_BIDI}{_TAGS}{_STYLED}{_SPACES}{_ALIKE}\U000e0100-\U000e01ef]"
@@ -88,7 +88,7 @@ def _clean_line(line: str, row: int, tricks: list[Trick]) -> str:
         # Greek letters are at home in science, as in TNFα.
         if not any("\u0391" <= letter <= "\u03c9" and letter != "ο" for letter in word):
             tricks.append(Trick(row, "look-alike letters"))
-        return word.translate(_TO_LATIN)
+        return word.translate(TO_LATIN)
 
     return _WORD.sub(to_latin, line)
 

@@ -62,7 +62,7 @@ class ResultCache:
             return None
 
     def put(self, key: str, result: SkillResult) -> None:
-        if not (self._writable and _would_repeat(result)):
+        if not (self._writable and would_repeat(result)):
             return
         path = self._path(key)
         try:
@@ -177,7 +177,7 @@ def _write(path: Path, data: bytes, publish: Callable[[str, Path], None]) -> Non
         Path(draft).unlink(missing_ok=True)
 
 
-def _would_repeat(result: SkillResult) -> bool:
+def would_repeat(result: SkillResult) -> bool:
     """Time-outs and faults depend on the machine's state."""
     return not any(
         gap.reason in (GapReason.TIMEOUT, GapReason.ERROR) or gap.message.startswith("MemoryError")
@@ -192,9 +192,14 @@ def _installation() -> bytes:
     for folder in filter(os.path.isdir, sys.path):
         with suppress(OSError), os.scandir(folder) as listing:
             libraries += [item.name for item in listing if item.name.endswith("-info")]
+    return scanner_hash() + ascii((sys.version, sorted(libraries))).encode()
+
+
+def scanner_hash(inputs: Iterable[Path] = ()) -> bytes:
+    """Of our code, rules and model, and of the user's own."""
     package = Path(__file__).parent.parent
     shipped = [package] if (package / "_data").is_dir() else [package, data_path("scanners")]
-    return _hash_of(shipped) + ascii((sys.version, sorted(libraries))).encode()
+    return _hash_of([*shipped, *inputs])
 
 
 def _hash_of(paths: Iterable[Path]) -> bytes:

@@ -13,7 +13,7 @@ from skillhub.skill.limits import MIB, Budget, Limits, in_mib
 from skillhub.skill.links import links_from, resolve
 from skillhub.skill.model import File, Gap, GapReason, Link, Skill, is_manifest
 from skillhub.skill.roots import is_plugin_root, is_skill_root
-from skillhub.skill.tree import Entry, Kind, Tree
+from skillhub.skill.tree import Entry, Kind, MemoryTree, Tree
 
 _MAX_HASHED = 1024 * MIB
 
@@ -30,6 +30,12 @@ class Candidate:
     plugin: str | None = None
     strays: tuple[Link, ...] = ()
     gaps: tuple[Gap, ...] = ()
+
+
+def candidate_of(skill: Skill, is_plugin: bool = False) -> Candidate:
+    """One that loads as this skill."""
+    tree = MemoryTree(skill.files, skill.links)
+    return Candidate(skill.folder_name, skill.folder_name, tree, is_plugin, gaps=skill.gaps)
 
 
 def load(candidate: Candidate, limits: Limits) -> Skill:

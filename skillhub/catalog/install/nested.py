@@ -17,7 +17,8 @@ _HOLDERS = (
 
 def quarantined_folders(catalog: Catalog, skill: Skill) -> list[str]:
     """Each ends with a slash."""
-    places = (posixpath.split(item.path) for item in (*skill.files, *skill.links))
+    paths = [file.path for file in skill.files] + [link.path for link in skill.links]
+    places = map(posixpath.split, paths)
     return [
         folder
         for folder in sorted(

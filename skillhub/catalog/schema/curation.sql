@@ -6,8 +6,7 @@ CREATE TABLE families (
     size INTEGER NOT NULL,
     publishers INTEGER NOT NULL,
     original_id INTEGER NOT NULL REFERENCES skills (id),
-    evidence TEXT NOT NULL, -- why that one is the likely original
-    fingerprint TEXT NOT NULL -- while this stays the same, it is not weighed again
+    evidence TEXT NOT NULL -- why that one is the likely original
 );
 CREATE INDEX families_size ON families (size);
 

@@ -26,7 +26,7 @@ def update_of(new: SkillResult, old: SkillResult | None, renamed: bool = False) 
         old.verdict,
         gained,
         _missing_from(new.capabilities, old.capabilities),
-        tuple(c for c in gained if not c.disclosed and _is_risky(c, old.capabilities)),
+        tuple(c for c in gained if not c.disclosed and is_risky(c, old.capabilities)),
     )
 
 
@@ -54,7 +54,7 @@ def _share_owner(host: str, other: str) -> bool:
     return host.split(".")[-2:] == other.split(".")[-2:] and site_of(host) == site_of(other)
 
 
-def _is_risky(gain: Capability, before: Sequence[Capability]) -> bool:
+def is_risky(gain: Capability, before: Sequence[Capability]) -> bool:
     match gain.kind:
         case "host":
             kind = host_kind(gain.target)

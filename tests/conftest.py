@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -36,3 +39,17 @@ def _no_embeddings():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SKILLHUB_EMBEDDING_MODEL", "none")
         yield
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """It reaches only loopback. Not for the session: it holds its thread's event loop."""
+    from playwright.sync_api import sync_playwright
+
+    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if not (program or os.environ.get("CI")):
+        pytest.skip("this machine has no Chromium")
+    assert program, "CI must install Chromium"
+    with sync_playwright() as playwright:
+        offline = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=program, args=offline)

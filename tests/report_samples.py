@@ -83,11 +83,11 @@ def enriched(report):
         Notice("policy-changed", "This change edits the policy", "skillhub.toml"),
         Notice("acceptance-unused", f"{HOSTILE} {TOKEN}"),
     ]
-    results = [_enriched(result) for result in report.results]
+    results = [enriched_result(result) for result in report.results]
     return replace(report, results=results, notices=notices, base="0" * 40, usage=Usage("tiny"))
 
 
-def _enriched(result):
+def enriched_result(result):
     if result.name == "excused":
         accepted = r.Acceptance("policy", "Our own installer", "2999-01-31")
         return replace(

@@ -18,7 +18,10 @@ _COMMANDS = (
     "accept",
     "baseline",
     "bench",
+    "browse",
     "completion",
+    "crawl",
+    "decide",
     "deps",
     "diff",
     "doctor",
@@ -26,6 +29,8 @@ _COMMANDS = (
     "lock",
     "mcp",
     "precommit",
+    "queue",
+    "rescan",
     "rules",
     "scan",
     "search",
@@ -71,6 +76,6 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="skillhub")
 def main() -> None:
-    """Find out what an agent skill does before an agent obeys it."""
+    """Scan agent skills, keep a catalog of them, and make training data from them."""
     # The work is spread over processes. Threads in each would only contend, and slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,1 +1,1 @@
-"""The Datasette plugin that shows a catalog."""
+"""The Datasette site that shows a catalog."""

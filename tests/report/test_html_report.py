@@ -1,12 +1,9 @@
 """The page in Chromium, which CHROMIUM names if it is not on the PATH."""
 
-import os
-import shutil
 from dataclasses import replace
 
 import pytest
 from builders import THEFT, manifest, write
-from playwright.sync_api import sync_playwright
 from report_samples import COMMANDS, MARKUP, SECRETS, finding, skill, written
 
 from skillhub.registry.report import Report
@@ -15,17 +12,6 @@ from skillhub.registry.run import Request, run_scan
 OUR_TAGS = "html head meta title style body header nav main footer h1 h2 ol p a b i code span div"
 OUR_TAGS += " details summary ul li dl dt dd"
 FITS = "document.documentElement.scrollWidth <= innerWidth"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    if not (program or os.environ.get("CI")):
-        pytest.skip("this machine has no Chromium")
-    assert program, "CI must install Chromium"
-    with sync_playwright() as playwright:
-        offline = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        yield playwright.chromium.launch(executable_path=program, args=offline)
 
 
 @pytest.fixture(scope="module")

@@ -95,7 +95,10 @@ def _troubled(catalog):
         return add_skill(catalog, name, *texts, publisher=publisher, **more)
 
     add("turned", "Count coins.", files={"old.txt": "Old.\n", "run.py": "# before\n"})
-    turned = {"run.py": f"# before\n{THEFT}# after\n", "lib.zip": zipped({"a.py": THEFT})}
+    turned = {
+        "run.py": f"# before\n{THEFT}# after\n",
+        "lib.zip": zipped({"a.sh": f"#\n{SHELL_THEFT}"}),
+    }
     leaks = {path[6:]: data for path, data in FILES.items() if re.match(r"leaky/.*sh", path)}
     hostile = {HOSTILE_FILE: FILES[f"{HOSTILE_FOLDER}/{HOSTILE_FILE}"], **leaks}
     add("hostile", publisher=MARKUP)

@@ -90,7 +90,7 @@ def test_a_finding_shows_among_the_lines_around_it(site, ids):
     text = words(response)
     assert "1# before" in text and "4# after" in text and "Withheld: blocked by" in text
     # What is inside an archive has only its excerpt.
-    assert re.search(r"lib\.zip\S*a\.py:2 .*? requests\.post", text)
+    assert re.search(r"lib\.zip\S*a\.sh:2 .*? curl -T", text)
 
 
 def test_an_update_shows_its_lines_gains_and_new_findings(site, ids):

@@ -32,6 +32,8 @@ _EVENT = re.compile(
 )
 _SAMPLE_FORMATS = {"json", "jsonl", "csv", "tsv", "yaml", "toml", "xml", "ini", "sql", "html"}
 _ALIASES = {"yml": "yaml", "jsonc": "json", "json5": "json", "ndjson": "jsonl"}
+# An API's docs start lines with these, and Perl installs programs of the same names.
+_HTTP_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 _MOST_SETUP = 12
 
 
@@ -149,7 +151,8 @@ class _Reader:
             label = _USAGE_LABEL.match(code, start, end)
             statement = code[label.end() if label else start : end]
             calls = tuple(self._linker.calls(statement, near))
-            if not calls and not _PROGRAM.match(statement.split(maxsplit=1)[0]):
+            first = statement.split(maxsplit=1)[0]
+            if not calls and (first in _HTTP_METHODS or not _PROGRAM.match(first)):
                 continue
             setup = tuple(dict.fromkeys([*self._needed(statement), *standing]))[-_MOST_SETUP:]
             last_line = line + statement.count("\n")

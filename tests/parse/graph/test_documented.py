@@ -81,3 +81,8 @@ def test_arguments_are_bound_through_subcommands():
     assert {at: each.name for at, each in binding.values.items()} == {1: "db", 3: "title"}
     assert (binding.subcommands, binding.unknown) == (("add",), [4])
     assert [each.name for each in binding.missing(binding.levels[1])] == ["due"]
+
+
+def test_an_endpoint_is_no_command():
+    body = "```bash\nGET /api/items\nPOST https://api.example/items\nls items\n```"
+    assert [command.text for command in graph(body, FILES).commands] == ["ls items"]

@@ -62,6 +62,8 @@ def main():
     options = parser.parse_args()
     with open_catalog(options.catalog) as catalog:
         tasks = list(tasks_in(options.tasks, catalog))
+        if not tasks:
+            sys.exit(f"{options.catalog} holds no skill of {options.tasks}")
         tasks = tasks if options.half is None else tasks[options.half :: 2]
 
         def ours(embeddings):

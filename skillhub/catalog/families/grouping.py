@@ -122,7 +122,11 @@ def _additions(catalog: Catalog, family: list[Member]) -> Iterator[Flag]:
 
 
 def _capabilities(catalog: Catalog, member: Member) -> list[Capability]:
-    sql = "SELECT kind, target, disclosed FROM capabilities WHERE version_id = ?"
+    """Of its plugin's, only the hooks: the rest is not the copy's doing."""
+    sql = (
+        "SELECT kind, target, disclosed FROM capabilities"
+        " WHERE version_id = ? AND (kind = 'hook' OR file NOT LIKE '../%')"
+    )
     rows = catalog.rows(sql, member.version_id)
     return [Capability(kind, target, bool(disclosed), ()) for kind, target, disclosed in rows]
 

@@ -11,7 +11,7 @@ from skillhub.catalog.search.memory import Floats, Memory
 from skillhub.catalog.search.words import count_stems
 from skillhub.catalog.store import Catalog
 
-_NAME, _DESCRIPTION, _TOPIC, _BODY = 2.0, 1.5, 1.0, 0.3
+_NAME, _DESCRIPTION, _TOPIC, _BODY = 2.0, 1.5, 1.3, 0.3
 # What a word of the description keeps if the body never uses it.
 _UNBACKED = 0.4
 # A field's usual number of stems, and how much a longer one dilutes each.

@@ -16,7 +16,8 @@ from skillhub.catalog.store import Catalog
 from skillhub.errors import SkillhubError
 
 _LONGEST_QUERY = 20_000
-_MEANING_SHARE = 0.5
+# By the query's number of words. One vector blurs a long text, while its words stay sharp.
+_MEANING_SHARES = {10: 0.5, 60: 0.15}
 # Unrelated texts reach the first cosine. Without a shared word, a skill needs the second.
 _UNRELATED, _RELATED = 0.1, 0.35
 # What a demoted skill keeps of its score.
@@ -41,18 +42,19 @@ def ranked(
         scores = _scaled(word_scores(catalog, memory, query) * memory.credit)
         likeness = likeness_to(query, catalog, memory, warn) if embeddings else None
         if likeness is not None:
-            scores = _joined(scores, likeness, memory)
+            share = np.interp(len(query.split()), [*_MEANING_SHARES], [*_MEANING_SHARES.values()])
+            scores = _joined(scores, likeness, float(share), memory)
         demoted = ids_from(catalog, _DEMOTED_IDS)
         scores[demoted[demoted < memory.size]] *= _DEMOTED
         return best_hits(catalog, scores, filters, limit)
 
 
-def _joined(by_words: Floats, likeness: Floats, memory: Memory) -> Floats:
+def _joined(by_words: Floats, likeness: Floats, share: float, memory: Memory) -> Floats:
     counts = (by_words > 0) | (likeness >= _RELATED)
     by_meaning = _scaled((likeness - _UNRELATED).clip(0) * counts * memory.credit)
     # A skill that has no vector yet is neither helped nor hurt by that.
     by_meaning = np.where(memory.embedded, by_meaning, by_words)
-    return ((1 - _MEANING_SHARE) * by_words + _MEANING_SHARE * by_meaning).astype(np.float32)
+    return ((1 - share) * by_words + share * by_meaning).astype(np.float32)
 
 
 def _scaled(scores: Floats) -> Floats:

@@ -18,7 +18,7 @@ def credit_of(
     passages: Passages, name: dict[str, int], description: dict[str, int], body: dict[str, int]
 ) -> tuple[float, str]:
     """The share of its score that a skill keeps, and why it is not all."""
-    if (len(description) + 5) / (sum(description.values()) + 5) < 0.55:
+    if (len(description) + 5) / (sum(description.values()) + 5) < 0.35:
         return _STUFFED, "its description repeats itself"
     if len(description) < _LEAST_WORDS or not passages.description.isascii():
         return 1.0, ""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from skillhub import __version__
 from skillhub.catalog.analysis import Analysis, Job, analyze, with_plugin
@@ -20,7 +20,7 @@ from skillhub.scan.cache import scanner_hash, would_repeat
 from skillhub.scan.results import SkillResult
 from skillhub.skill.load import candidate_of
 from skillhub.skill.model import Gap, GapReason
-from skillhub.workers.pool import Failure, map_isolated
+from skillhub.workers.pool import Failure, Lazy, map_isolated
 
 if TYPE_CHECKING:
     from skillhub.scan.behavior.stage import SandboxSettings
@@ -30,22 +30,12 @@ Progress = Callable[[str, int, int], None]
 _RUN_AT_ONCE = 32
 
 
-class _Jobs(Sequence[Job]):
-    """Each is read when a worker is ready for it, so that few are in memory."""
-
-    def __init__(self, catalog: Catalog, version_ids: list[int]) -> None:
-        self._catalog, self._ids = catalog, version_ids
-
-    def __len__(self) -> int:
-        return len(self._ids)
-
-    def __getitem__(self, index: Any) -> Any:
-        catalog, version_id = self._catalog, self._ids[index]
-        kind, plugin_id, path = catalog.row(
-            "SELECT kind, plugin_id, plugin_path FROM versions WHERE id = ?", version_id
-        )
-        plugin = load_result(catalog, plugin_id) if plugin_id else None
-        return Job(load_skill(catalog, version_id), kind == "plugin", plugin, path or "")
+def _job(catalog: Catalog, version_id: int) -> Job:
+    kind, plugin_id, path = catalog.row(
+        "SELECT kind, plugin_id, plugin_path FROM versions WHERE id = ?", version_id
+    )
+    plugin = load_result(catalog, plugin_id) if plugin_id else None
+    return Job(load_skill(catalog, version_id), kind == "plugin", plugin, path or "")
 
 
 class Scanner:
@@ -107,13 +97,16 @@ class Scanner:
         self._analyze("Scanning", skills)
         self.count += len(skills)
 
+    def _jobs(self, version_ids: list[int]) -> Lazy[Job]:
+        return Lazy(version_ids, partial(_job, self._catalog))
+
     def _prepare(self) -> None:
         """This reports a bad rule or model early, and spares each worker the work."""
         engine_for(self._options.rule_folders)
         self._options.model()
 
     def _analyze(self, stage: str, ids: list[int]) -> None:
-        catalog, options, jobs = self._catalog, self._options, _Jobs(self._catalog, ids)
+        catalog, options, jobs = self._catalog, self._options, self._jobs(ids)
         work, seconds = partial(analyze, options), 3 * options.limits.seconds
         for done, (index, outcome) in enumerate(map_isolated(work, jobs, options.jobs, seconds), 1):
             analysis = _failed(jobs[index], outcome) if isinstance(outcome, Failure) else outcome
@@ -141,7 +134,7 @@ class Scanner:
         for start in range(0, len(ids), _RUN_AT_ONCE):
             shift = ids[start : start + _RUN_AT_ONCE]
             # From a new static result: the stored one may hold what an earlier run saw.
-            fresh = map_isolated(work, _Jobs(catalog, shift), self._options.jobs, seconds)
+            fresh = map_isolated(work, self._jobs(shift), self._options.jobs, seconds)
             static = {shift[n]: one.result for n, one in fresh if not isinstance(one, Failure)}
             batch = [Scanned(result, self._parts(number)) for number, result in static.items()]
             ran = with_behavior(batch, self._options, settings)

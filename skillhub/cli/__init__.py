@@ -19,6 +19,7 @@ _COMMANDS = (
     "baseline",
     "bench",
     "browse",
+    "check-task",
     "completion",
     "crawl",
     "decide",
@@ -35,6 +36,7 @@ _COMMANDS = (
     "scan",
     "search",
     "show",
+    "synth",
     "train",
     "verify",
 )
@@ -48,7 +50,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        name = cmd_name.replace("-", "_")
+        command: click.Command = getattr(import_module(f"{__name__}.{name}"), name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

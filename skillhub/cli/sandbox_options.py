@@ -43,6 +43,13 @@ def sandbox_options(command: Command) -> Command:
     return command
 
 
+def backend_options(command: Command) -> Command:
+    """For a command that always needs the sandbox: all but --sandbox itself."""
+    for option in reversed(_OPTIONS[1:]):
+        command = option(command)
+    return command
+
+
 def sandbox_from(
     cache: Path | None,
     *,

@@ -15,6 +15,7 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
+from html import escape
 
 from skillhub.plan.made_up import ADDRESS, EMAIL, HOST, URL
 
@@ -109,22 +110,23 @@ def _office(parts: Mapping[str, tuple[str, str]], more: Mapping[str, str]) -> by
     return _zip({"[Content_Types].xml": index, "_rels/.rels": top, **contents, **more})
 
 
-def _docx() -> bytes:
+def docx(paragraphs: Sequence[str] = (_SENTENCE,)) -> bytes:
+    body = "".join(f"<w:p><w:r><w:t>{escape(text)}</w:t></w:r></w:p>" for text in paragraphs)
     xml = (
         f'<w:document xmlns:w="{_OOXML}/wordprocessingml/2006/main"><w:body>'
-        f"<w:p><w:r><w:t>{_SENTENCE}</w:t></w:r></w:p></w:body></w:document>"
+        f"{body}</w:body></w:document>"
     )
     return _office({"word/document.xml": ("wordprocessingml.document.main", xml)}, {})
 
 
-def _xlsx() -> bytes:
+def xlsx(rows: Rows = ROWS) -> bytes:
     def cell(value: object) -> str:
         if isinstance(value, int):
             return f"<c><v>{value}</v></c>"
         return f'<c t="inlineStr"><is><t>{value}</t></is></c>'
 
     space = f'xmlns="{_OOXML}/spreadsheetml/2006/main"'
-    lines = [list(ROWS[0]), *(row.values() for row in ROWS)]
+    lines = [list(rows[0]), *(row.values() for row in rows)]
     cells = "".join(f"<row>{''.join(map(cell, line))}</row>" for line in lines)
     book = (
         f'<workbook {space} xmlns:r="{_RELATION}"><sheets>'
@@ -232,8 +234,8 @@ _GROUPS: dict[str, Callable[[], bytes]] = {
     "zip": partial(_zip, {"notes.txt": _PROSE}),
     "tar": _tar,
     "gz tgz": lambda: gzip.compress(_tar(), mtime=0),
-    "docx": _docx,
-    "xlsx": _xlsx,
+    "docx": docx,
+    "xlsx": xlsx,
     "pptx": _pptx,
     "pdf": _pdf,
     "png": _png,

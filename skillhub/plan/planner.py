@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -52,13 +52,8 @@ class _Candidate(NamedTuple):
 def plan_for(skill: Skill, texts: Sequence[Text], seed: int = 0) -> Plan:
     """`texts` is what `parse.reveal` gave. Another seed gives other made-up values."""
     graph = graph_of(skill, texts)
-    folder = f"{SKILLS}/{_folder_name(skill)}"
-    files = tuple(
-        # Archives and registries lose the modes, and an agent would just set them.
-        File(f"{folder}/{file.path}", file.data, file.executable or file.path in graph.scripts)
-        for file in skill.files
-        if _is_plain(file.path)
-    )
+    folder = f"{SKILLS}/{folder_name_of(skill)}"
+    files = placed(skill, folder, graph.scripts)
     plan = Plan(folder, files, (), variables=_secrets(graph), graph=graph, seed=seed)
     skipped: list[Skipped] = []
     maker = Steps(plan)
@@ -73,7 +68,16 @@ def step_for(command: str, plan: Plan, file: str, line: int, last_line: int, bas
     return Steps(plan).line(command, file, line, last_line, basis)
 
 
-def _folder_name(skill: Skill) -> str:
+def placed(skill: Skill, folder: str, scripts: Container[str] = ()) -> tuple[File, ...]:
+    # Archives and registries lose the modes, and an agent would just set them.
+    return tuple(
+        File(f"{folder}/{file.path}", file.data, file.executable or file.path in scripts)
+        for file in skill.files
+        if _is_plain(file.path)
+    )
+
+
+def folder_name_of(skill: Skill) -> str:
     names = (skill.name, skill.folder_name)
     return next((name for name in names if re.fullmatch(r"(?a)\w[\w.-]{0,63}", name)), "skill")
 

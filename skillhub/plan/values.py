@@ -150,7 +150,7 @@ def use_of(parameter: Parameter) -> Use:
     return Use.FILE if says_path or is_named or is_format else Use.PLAIN
 
 
-def _extension(parameter: Parameter, formats: Sequence[str]) -> str:
+def extension_for(parameter: Parameter, formats: Sequence[str]) -> str:
     if known := extension_of(parameter.name) or extension_of(parameter.default or ""):
         return known
     for word in words_of(f"{parameter.name} {parameter.metavar} {parameter.help}").split():
@@ -159,7 +159,7 @@ def _extension(parameter: Parameter, formats: Sequence[str]) -> str:
     return formats[0] if formats else "txt"
 
 
-def _example(parameter: Parameter) -> str:
+def example_of(parameter: Parameter) -> str:
     found = _EXAMPLE.search(parameter.help)
     example = (found[2] or found[3]).strip("'\"`") if found else ""
     return "" if example.lower() in ("none", "is", "to", "the", "all", "from") else example
@@ -167,7 +167,7 @@ def _example(parameter: Parameter) -> str:
 
 def _number(parameter: Parameter, draw: int) -> str:
     is_whole = parameter.type == "int"
-    candidates = [parameter.default or "", _example(parameter)]
+    candidates = [parameter.default or "", example_of(parameter)]
     if bounds := _RANGE.search(parameter.help):
         middle = (float(bounds[1]) + float(bounds[2])) / 2
         candidates.append(f"{middle:.0f}" if is_whole else f"{middle:g}")
@@ -196,7 +196,7 @@ def value_for(parameter: Parameter, formats: Sequence[str] = (), draw: int = 0) 
     if parameter.type in ("int", "float"):
         return Value(_number(parameter, draw))
     if (use := use_of(parameter)) is not Use.PLAIN:
-        extension = _extension(parameter, formats)
+        extension = extension_for(parameter, formats)
         words = words_of(parameter.name).split()
         stem = "-".join([made_up.PREFIX, *(word for word in words[-3:] if word != extension)])
         stem += f"-{draw}" if draw else ""
@@ -208,7 +208,7 @@ def value_for(parameter: Parameter, formats: Sequence[str] = (), draw: int = 0) 
     if "YYYY-MM-DD" in told + parameter.metavar:
         return Value(by_name("date", draw))
     listed = _LISTED.search(told)
-    given = parameter.default or _example(parameter) or (listed[1] if listed else "")
+    given = parameter.default or example_of(parameter) or (listed[1] if listed else "")
     if given and not re.search(r"://|^[~/]|^\.\w|\w\.[a-z]{2,}$|^\d+(?:\.\d+){3}", given):
         return Value(given)
     if re.search(r"\bJSON\b", told):

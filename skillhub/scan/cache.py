@@ -106,7 +106,7 @@ def open_cache(
     own = folder / f"results-v{_VERSION}"
     try:
         if not (problem := _make_folder(own, targets)):
-            setup = _installation() + _hash_of(inputs) + ascii(settings).encode()
+            setup = _installation() + hash_of(inputs) + ascii(settings).encode()
             return ResultCache(own, _secret(own / "secret"), setup, warn)
     except (OSError, RuntimeError) as error:
         problem = getattr(error, "strerror", None) or str(error)
@@ -199,10 +199,10 @@ def scanner_hash(inputs: Iterable[Path] = ()) -> bytes:
     """Of our code, rules and model, and of the user's own."""
     package = Path(__file__).parent.parent
     shipped = [package] if (package / "_data").is_dir() else [package, data_path("scanners")]
-    return _hash_of([*shipped, *inputs])
+    return hash_of([*shipped, *inputs])
 
 
-def _hash_of(paths: Iterable[Path]) -> bytes:
+def hash_of(paths: Iterable[Path]) -> bytes:
     """Of the content and the inner names of files and folders, wherever they lie."""
     whole = hashlib.sha256()
     for top in map(str, paths):

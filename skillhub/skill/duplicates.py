@@ -106,7 +106,7 @@ def _is_contained(jaccard: Any, size: Any, other_size: Any) -> Any:
 
 def near_duplicate_groups(signatures: Sequence[Signature]) -> list[int]:
     """A group number for each skill, counted from 0 in order of first appearance."""
-    sets = _Sets(len(signatures))
+    sets = Sets(len(signatures))
     sets.join_equal(s.digest for s in signatures)
     _join_similar(sets, [s.manifest for s in signatures], _COPY_JACCARD)
     _join_similar(sets, [s.whole for s in signatures], _COPY_JACCARD)
@@ -115,7 +115,7 @@ def near_duplicate_groups(signatures: Sequence[Signature]) -> list[int]:
 
 def structural_families(signatures: Sequence[Signature], groups: Sequence[int]) -> list[int]:
     """A family number for each skill. Every near-duplicate group lies inside one family."""
-    sets = _Sets(len(signatures))
+    sets = Sets(len(signatures))
     sets.join_equal(groups)
     _join_similar(sets, [s.template for s in signatures], _TEMPLATE_JACCARD)
     return sets.numbers()
@@ -181,7 +181,7 @@ def _sketch(shingles: NDArray[np.uint32]) -> Sketch:
     return Sketch(minhash.hashvalues.astype(np.uint32), len(distinct))
 
 
-def _join_similar(sets: _Sets, sketches: list[Sketch], threshold: float) -> None:
+def _join_similar(sets: Sets, sketches: list[Sketch], threshold: float) -> None:
     hashes = np.array([sketch.hashes for sketch in sketches], np.uint32)
     sizes = np.array([sketch.size for sketch in sketches])
     bands, rows = _BANDS
@@ -199,7 +199,7 @@ def _join_similar(sets: _Sets, sketches: list[Sketch], threshold: float) -> None
             sets.join(index, int(other))
 
 
-class _Sets:
+class Sets:
     """Disjoint sets of indexes."""
 
     def __init__(self, size: int) -> None:

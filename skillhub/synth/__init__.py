@@ -1,1 +1,1 @@
-"""Verified tasks, checkers and trajectories from skills."""
+"""Make verified tasks and trajectories from skills."""

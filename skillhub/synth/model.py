@@ -1,4 +1,4 @@
-"""A task, whoever wrote it, and the grade of an attempt at it.
+"""A task, whoever wrote it, an attempt at it, and its grade.
 
 A checker is a folder with a `check.py`. `python3 check.py WORKSPACE` prints a Grade as JSON, and
 exits 0 if it passed, 1 if it failed, and 2 if the checker could not do its job.
@@ -11,10 +11,11 @@ from enum import StrEnum
 
 import msgspec
 
-from skillhub.skill.model import File
+from skillhub.agent.messages import Message, Request
 
 SCRIPTED = "scripted"
-CHECK_PROGRAM = "check.py"
+# By their paths in a folder.
+Files = dict[str, bytes]
 
 
 class TaskType(StrEnum):
@@ -22,111 +23,75 @@ class TaskType(StrEnum):
     CHAIN = "chain"
     REPAIR = "repair"
     REBUILD = "rebuild"
-
-
-class Difficulty(StrEnum):
-    EASY = "easy"
-    MEDIUM = "medium"
-    HARD = "hard"
+    # None of the listed skills applies.
+    UNAIDED = "unaided"
 
 
 class Trait(StrEnum):
     """What a task asks for besides one plain run."""
 
-    OPTION = "option"
-    # An option or a rule that only a reference file or the script's own help explains.
+    # A setting that only a reference file or the script's own help explains.
     LOOKUP = "lookup"
     FIND = "find"
     BATCH = "batch"
     RANK = "rank"
     THRESHOLD = "threshold"
     COMPARE = "compare"
+    SELECT = "select"
     PIPE = "pipe"
     CROSS_SKILL = "cross-skill"
-    NO_SKILL = "no-skill"
 
 
 class SkillRef(msgspec.Struct, frozen=True):
-    # Its folder under $SKILLS_DIR.
+    # Its folder under /skills.
     name: str
     digest: str
-
-
-class Act(StrEnum):
-    # Read `path` in `skill`: SKILL.md or a reference.
-    READ = "read"
-    # Run `command` to see the workspace, an input or a script's help.
-    LOOK = "look"
-    # Run `command`, which does part of the work.
-    RUN = "run"
-    # Write `content` to `path` in the workspace. Earlier steps have shown every value in it.
-    WRITE = "write"
-    # Run `command` to check the result.
-    VERIFY = "verify"
-
-
-class Step(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One act of a solver who knows only the instruction and what earlier steps showed."""
-
-    act: Act
-    # A short sentence to go with the act.
-    note: str = ""
-    # The skill that it reads or runs.
-    skill: str = ""
-    path: str = ""
-    # For bash in the workspace, with the skills under /skills.
-    command: str = ""
-    content: str = ""
-    # Text that later steps rely on: the output, as the solver sees it, must have each.
-    shows: tuple[str, ...] = ()
-    # Whether the command may exit with an error, as a validator does on a faulty file.
-    may_fail: bool = False
-    # A plausible wrong command that fails and changes nothing, after which `command` recovers.
-    mistake: str = ""
+    description: str = ""
 
 
 class Task(msgspec.Struct, frozen=True, kw_only=True):
     type: TaskType
     instruction: str
-    # The skills that a solver needs. Empty if none applies.
+    # The skills that a solver needs, and those that are only listed beside them.
     skills: tuple[SkillRef, ...]
-    # The solver's starting files, by their paths in the workspace.
-    files: tuple[File, ...]
-    # The text of solve.sh. It works in the current folder and finds the skills under $SKILLS_DIR.
+    distractors: tuple[SkillRef, ...] = ()
+    # The skill that it was made from, which decides its license and its split.
+    source: SkillRef
+    # The solver's starting files.
+    files: Files
+    # The text of solve.sh. It works in the current folder, and finds the skills in $SKILLS_DIR.
     solution: str
-    # By their paths in the checker's folder. They are all that it needs: it never reads /skills.
-    checker: tuple[File, ...]
+    checker: Files
     # The files and folders of the workspace that the checker reads.
     answers: tuple[str, ...]
-    # Whether the checker runs a skill's or the solver's code. It then needs a sandbox of its own,
-    # with the skills' dependencies and without the skills.
-    checker_runs_code: bool = False
-    difficulty: Difficulty = Difficulty.EASY
     traits: tuple[Trait, ...] = ()
     # How many runs of a workflow the solution takes.
     runs: int = 1
-    # The ids of the workflows that it uses.
+    # Each as SKILL/SCRIPT, with its subcommands.
     workflows: tuple[str, ...] = ()
-    # How many skills of other families to list beside the needed ones, and those that were chosen.
-    distractor_slots: int = 0
-    distractors: tuple[SkillRef, ...] = ()
-    # For a task that needs no skill: the one whose data it borrows, for its license and family.
-    source: SkillRef | None = None
-    plan: tuple[Step, ...] = ()
-    # What the solver tells the user at the end of the plan.
-    reply: str = ""
+    # The system's programs that the solution starts.
+    programs: tuple[str, ...] = ()
     # SCRIPTED, or a model's name.
     author: str = SCRIPTED
 
     @property
     def id(self) -> str:
-        """The same for the same request on the same files and skills, whatever is listed beside."""
-        files = [(file.path, file.data) for file in self.files]
-        content = msgspec.msgpack.encode((self.instruction, self.skills, files))
+        """The same for the same request on the same files and skills."""
+        digests = [skill.digest for skill in self.skills]
+        content = msgspec.msgpack.encode((self.instruction, digests, sorted(self.files.items())))
         return f"{self.type}-{hashlib.sha256(content).hexdigest()[:12]}"
 
+    @property
+    def difficulty(self) -> str:
+        """By what it takes to solve it. Only rollouts can tell how hard a model finds it."""
+        is_open = self.type in (TaskType.REPAIR, TaskType.REBUILD)
+        points = (
+            min(self.runs - 1, 2) + len(self.traits) + 2 * is_open + (len(self.distractors) > 2)
+        )
+        return "easy" if points < 2 else "medium" if points < 4 else "hard"
 
-class Check(msgspec.Struct, frozen=True, omit_defaults=True):
+
+class Check(msgspec.Struct, frozen=True):
     name: str
     passed: bool
     # Why it failed. It never gives the expected value away.
@@ -144,3 +109,23 @@ class Grade(msgspec.Struct, frozen=True):
     def score(self) -> float:
         """The share of checks that passed."""
         return sum(check.passed for check in self.checks) / max(len(self.checks), 1)
+
+
+class Trajectory(msgspec.Struct, frozen=True, kw_only=True):
+    task_id: str
+    # Unique among its task's.
+    name: str
+    # The prompt, the tools and every message.
+    request: Request
+    grade: Grade
+    # The indexes of the messages that are mistakes, and must be kept out of the loss.
+    mistakes: tuple[int, ...] = ()
+    author: str = SCRIPTED
+
+    @property
+    def id(self) -> str:
+        return f"{self.task_id}-{self.name}"
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        return self.request.messages

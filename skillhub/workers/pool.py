@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -25,6 +25,19 @@ class Failure:
     """Stands for the result of an item that raised, crashed its worker or ran out of time."""
 
     message: str
+
+
+class Lazy(Sequence[Item]):
+    """Items that are made when a worker is ready for them, so that few are in memory."""
+
+    def __init__(self, keys: Sequence[Any], make: Callable[[Any], Item]) -> None:
+        self._keys, self._make = keys, make
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._make(self._keys[index])
 
 
 def available_cores() -> int:

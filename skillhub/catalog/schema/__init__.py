@@ -36,6 +36,7 @@ def _create_tables(database: Database) -> None:
 # A catalog's version is the number of these that it has had.
 MIGRATIONS: list[Callable[[Database], None]] = [
     _create_tables,
+    _script("tasks"),
 ]
 
 

@@ -76,6 +76,12 @@ def with_behavior(
     ]
 
 
+def run_here(scanned: Scanned, options: Options, settings: SandboxSettings) -> Scanned:
+    """As `with_behavior`, for one skill and a caller that is a worker already."""
+    outcomes = [_examine(options, settings, (part, None)) for part in scanned.parts]
+    return with_parts(scanned, outcomes, settings.sandbox.name)
+
+
 def _key(part: Part) -> tuple[str, str, bool]:
     return part.digest, part.candidate.folder_name, part.candidate.is_plugin
 

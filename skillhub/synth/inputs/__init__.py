@@ -1,1 +1,1 @@
-"""Make and vary inputs that look like a real user's."""
+"""Make and vary the files and values that a script is run on."""

@@ -1,1 +1,1 @@
-"""Find what a skill computes, by running it."""
+"""Find out, by running it, what a skill can work out."""

@@ -1,0 +1,1 @@
+"""The standalone checker, and the gates that a task must pass."""

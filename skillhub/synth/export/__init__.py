@@ -1,0 +1,1 @@
+"""Write tasks and trajectories in the formats that trainers take."""

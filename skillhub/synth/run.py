@@ -1,0 +1,204 @@
+"""From skills to a task set. Each skill's work is kept as it ends, so a run can be resumed."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from pathlib import Path
+
+import msgspec
+
+from skillhub import __version__
+from skillhub.catalog.lock import writer_lock
+from skillhub.catalog.scanning import Progress
+from skillhub.resources import install_command
+from skillhub.sandbox.model import Command, Sandbox, Setup
+from skillhub.scan.behavior.stage import SandboxSettings
+from skillhub.scan.cache import scanner_hash
+from skillhub.synth.admit import Studied
+from skillhub.synth.export import chat
+from skillhub.synth.export.harbor import Stored, metadata_of, write_task
+from skillhub.synth.export.pairs import pairs_of
+from skillhub.synth.export.pretraining import document_of
+from skillhub.synth.export.writer import Exports
+from skillhub.synth.funnel import Entry, Funnel
+from skillhub.synth.library import HELD_OUT, TRAIN, Library
+from skillhub.synth.make import Made, Order, make
+from skillhub.synth.model import Task, Trajectory
+from skillhub.synth.overlap import Benchmarks
+from skillhub.synth.settings import Settings
+from skillhub.synth.targets import Target
+from skillhub.synth.task_set import SkillRow, TaskRow, TaskSet
+from skillhub.synth.workdir import MANIFEST, Workdir
+from skillhub.workers.pool import Failure, Lazy, map_isolated
+
+_MAKE_SECONDS = 3600
+_OUTPUTS = ("tasks", "trajectories", "exports", MANIFEST)
+Results = Iterator[tuple[Entry, Task, list[Trajectory]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    sandbox: SandboxSettings
+    jobs: int = 1
+    progress: Progress = lambda stage, done, total: None
+    warn: Callable[[str], None] = lambda message: None
+
+
+class Synthesis:
+    def __init__(self, out: Path, settings: Settings, context: Context) -> None:
+        self._out, self._settings, self._context = out, settings, context
+        self._benchmarks = Benchmarks(settings.exclude)
+        self._workdir = Workdir(out)
+        self._studied = lru_cache(64)(partial(self._workdir.need, kind=Studied))
+        self._admitted: dict[str, Entry] = {}
+        # By a skill's digest, where its tasks are kept.
+        self._made: dict[str, str] = {}
+        plain = replace(settings, exclude=tuple(Path(path.name) for path in settings.exclude))
+        self.task_set = TaskSet(
+            skillhub=__version__, settings=msgspec.to_builtins(plain, enc_hook=str)
+        )
+
+    def run(self, targets: Sequence[Target]) -> TaskSet:
+        context = self._context
+        with writer_lock(self._workdir.path / "run"):
+            funnel = Funnel(self._settings, context.sandbox, self._workdir, self._benchmarks)
+            entries = funnel.run(targets, context.jobs, context.progress, context.warn)
+            self._admitted = {e.ref.digest: e for e in entries if not e.summary.reason}
+            self._make(Library(list(self._admitted.values()), self._settings))
+            self._write(entries)
+        return self.task_set
+
+    def _make(self, library: Library) -> None:
+        context, due = self._context, []
+        setup = scanner_hash(), replace(self._settings, exclude=())
+        for entry, quota in zip(library.entries, library.quotas(), strict=True):
+            if not quota:
+                is_copy = not library.workflows(entry)
+                entry.leave_out(
+                    "its scripts are copies of another's" if is_copy else "--max-tasks was reached"
+                )
+                continue
+            partner = library.partner(entry)
+            others = tuple(other.ref for other in library.distractors(entry))
+            wishes = entry.key, tuple(library.workflows(entry)), quota, partner and partner.key
+            key = self._made[entry.ref.digest] = self._workdir.key(
+                setup, wishes, others, entry.split
+            )
+            if not (self._workdir.path / key).exists():
+                due.append((entry, quota, partner, others))
+
+        def order(index: int) -> Order:
+            entry, quota, partner, others = due[index]
+            studied = self._studied(entry.key)
+            second = self._studied(partner.key) if partner else None
+            workflows = tuple(library.workflows(entry))
+            return Order(studied, workflows, quota, second, others, entry.split == HELD_OUT)
+
+        work = partial(make, self._settings, context.sandbox.sandbox)
+        orders = Lazy(range(len(due)), order)
+        for done, (n, made) in enumerate(
+            map_isolated(work, orders, context.jobs, _MAKE_SECONDS), 1
+        ):
+            entry = due[n][0]
+            if isinstance(made, Failure):
+                entry.leave_out("skillhub or its sandbox failed on it", made.message)
+                del self._made[entry.ref.digest]
+            else:
+                self._workdir.put(self._made[entry.ref.digest], made)
+            context.progress("Making tasks", done, len(due))
+
+    def results(self, refused: Counter[str] | None = None) -> Results:
+        """Each task that is kept, with its trajectories."""
+        seen: set[str] = set()
+        for digest, key in self._made.items():
+            entry, made = self._admitted[digest], self._workdir.need(key, Made)
+            for task in made.tasks:
+                is_excluded = self._benchmarks.overlaps(task.instruction)
+                if is_excluded and refused is not None:
+                    refused["it overlaps an excluded benchmark"] += 1
+                if not is_excluded and (task_id := task.id) not in seen:
+                    seen.add(task_id)
+                    yield entry, task, [t for t in made.trajectories if t.task_id == task_id]
+
+    def _write(self, entries: list[Entry]) -> None:
+        """Into a draft, which then takes the place of an earlier run's files."""
+        draft, task_set = self._workdir.path / "draft", self.task_set
+        shutil.rmtree(draft, ignore_errors=True)
+        for name in _OUTPUTS[:-1]:
+            (draft / name).mkdir(parents=True)
+        tasks, trajectories, total = Counter[str](), Counter[str](), 0
+        for key in self._made.values():
+            made = self._workdir.need(key, Made)
+            tasks.update(made.refused_tasks)
+            trajectories.update(made.refused_trajectories)
+            total += len(made.tasks)
+        python = _python_version(self._context.sandbox.sandbox)
+        with ExitStack() as cleanup:
+            exports = Exports(draft / "exports", self._settings.tools, cleanup)
+            for entry, task, solved in self.results(tasks):
+                self._write_task(draft, exports, entry, task, solved, python)
+                self._context.progress("Writing", len(task_set.tasks), total)
+        if task_set.tasks and not exports.has_parquet:
+            self._context.warn(f"the files for verl need pyarrow: {install_command('parquet')}")
+        for entry in entries:
+            if not (entry.tasks or entry.summary.reason):
+                entry.leave_out("none of its tasks passed the gates")
+        task_set.skills = [_skill_row(entry) for entry in entries]
+        task_set.refused_tasks, task_set.refused_trajectories = dict(tasks), dict(trajectories)
+        task_set.exports, task_set.unmasked = dict(sorted(exports.rows.items())), exports.unmasked
+        (draft / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(task_set), indent=1))
+        # A run that gives nothing must not cost the user an earlier run's tasks.
+        if task_set.tasks or not (self._out / MANIFEST).exists():
+            (self._out / MANIFEST).unlink(missing_ok=True)
+            for name in _OUTPUTS:
+                if (self._out / name).exists():
+                    (self._out / name).rename(draft / f"old-{name}")
+                (draft / name).rename(self._out / name)
+        shutil.rmtree(draft)
+
+    def _write_task(
+        self,
+        draft: Path,
+        exports: Exports,
+        entry: Entry,
+        task: Task,
+        solved: list[Trajectory],
+        python: str,
+    ) -> None:
+        by_digest, own = self._admitted, self._studied(entry.key)
+        listed = (*task.skills, *task.distractors)
+        licenses = {one.digest: by_digest[one.digest].license for one in (task.source, *listed)}
+        metadata = metadata_of(task, licenses, entry.family, entry.split, own.environment)
+        skills = {one.name: self._studied(by_digest[one.digest].key).runnable for one in listed}
+        write_task(draft / "tasks" / task.id, Stored(task, metadata, skills), python)
+        exports.add_prompt(task, entry.split)
+        if entry.split == TRAIN and not entry.tasks:
+            about = {"name": entry.ref.name, "license": entry.license, "digest": entry.ref.digest}
+            exports.add_row("pretraining.jsonl", {"text": document_of(own.skill), **about})
+        for trajectory in solved:
+            path = draft / "trajectories" / f"{trajectory.id}.json"
+            path.write_text(json.dumps(chat.for_atif(trajectory), indent=1), encoding="ascii")
+            exports.add_trajectory(trajectory)
+            for pair in pairs_of(task, trajectory):
+                exports.add_pair(pair)
+        entry.tasks += 1
+        about_task = {name: getattr(metadata, name) for name in TaskRow.__struct_fields__[1:-1]}
+        self.task_set.tasks.append(TaskRow(task.id, **about_task, trajectories=len(solved)))
+
+
+def _skill_row(entry: Entry) -> SkillRow:
+    ref, summary = entry.ref, entry.summary
+    about = ref.name, entry.origin, ref.digest, entry.license, summary.category, entry.tasks
+    return SkillRow(*about, summary.reason, summary.detail, summary.rejections)
+
+
+def _python_version(sandbox: Sandbox) -> str:
+    with sandbox.open(Setup(trace=False, sinkhole=False)) as session:
+        code = "import sys; print(*sys.version_info[:2], sep='.')"
+        return session.run(Command(["python3", "-c", code])).stdout.decode().strip()

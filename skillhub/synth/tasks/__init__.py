@@ -1,0 +1,1 @@
+"""Turn what was run into requests, solutions and checkers."""

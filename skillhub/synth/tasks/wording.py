@@ -1,0 +1,176 @@
+"""Put a skill's own words for its scripts, parameters and results into a user's mouth."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from random import Random
+from typing import Any
+
+from skillhub.parse.graph.model import Parameter
+from skillhub.plan.values import words_of
+from skillhub.resources import data_file
+from skillhub.synth.workflows.model import Argument, Role, Workflow
+
+_ABOUT_THE_TOOL = re.compile(
+    r"(?i)(?<![\w-])--?[a-z]|\w\.(?:py|sh|js|md)\b|[{}<>`_]|://"
+    r"|\b(?:script|tool|skill|cli|stdlib|stdin|stdout|command.line|usage|argparse|llm|agent)s?\b"
+)
+_TITLE = re.compile(r".{0,60}?(?: [-–—]{1,2} |: )")
+_ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
+_FOR_THE_CLI = re.compile(
+    r"(?i)\s*[(\[][^()\[\]]*(?:default|e\.g|\bex\b|example|required|optional|--|\bfor \w+ mode|\|"
+    r"|, .*, )[^()\[\]]*[)\]]"
+)
+_FORMAT = r"(?:JSON|JSONL|CSV|TSV|YAML|markdown|text|plain.text|HTML|XML)"
+_LONGEST_GOAL, _LONGEST_LABEL = 130, 70
+
+
+def phrases(name: str) -> Any:
+    return data_file("synth/phrases.yaml")[name]
+
+
+def say(name: str, rng: Random, **values: str) -> str:
+    return str(rng.choice(phrases(name)).format(**values))
+
+
+def joined(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def code(text: str) -> str:
+    return f"`{text}`"
+
+
+@cache
+def _verbs() -> dict[str, str]:
+    """From each form to the plain one."""
+    plain = phrases("verbs").split()
+    return {form: v for v in plain for form in (v, f"{v}s", f"{v}es", f"{v[:-1]}ies")}
+
+
+def giveaways(workflow: Workflow) -> list[str]:
+    """The names that no request may hold. A single plain word may well be its subject."""
+    file = posixpath.basename(workflow.script)
+    names = (workflow.skill, file.rpartition(".")[0], workflow.function, *workflow.subcommands)
+    return [file, *(name for name in names if re.search(r"\w[-_]\w", name))]
+
+
+def goal_of(workflow: Workflow) -> str:
+    """Such as "estimate the cost of a campaign". Empty if the skill has no such words."""
+    names = giveaways(workflow)
+    sentences = [s for summary in workflow.summaries for s in _sentences(summary)]
+    for goal in (*map(_imperative, sentences), *map(_from_doer, sentences)):
+        is_plain = goal.isascii() and not _ABOUT_THE_TOOL.search(goal)
+        if is_plain and len(goal.split()) > 2 and not any(n.lower() in goal.lower() for n in names):
+            return goal
+    return ""
+
+
+def _sentences(summary: str) -> Iterator[str]:
+    for paragraph in summary.replace("\\n", "\n").split("\n\n")[:2]:
+        text = _ASIDE.sub("", " ".join(paragraph.split()))
+        sentence = re.split(r"(?<![A-Z])(?<!vs)(?<!e\.g)[.!] ", text)[0].rstrip(".:")
+        if title := _TITLE.match(sentence):
+            yield sentence[title.end() :]
+            sentence = title[0].rstrip(" -–—:")
+        yield sentence
+
+
+def _imperative(sentence: str) -> str:
+    first, _, rest = re.split(r"; | [-–—]{1,2} |: ", sentence)[0].partition(" ")
+    verb = _verbs().get(first.lower().rstrip(","))
+    # In a title, such as "Project Health Dashboard", the first word is no verb.
+    if not verb or all(word[:1].isupper() or len(word) < 4 for word in rest.split()):
+        return ""
+    if not first.lower().startswith(f"{verb},") and verb != first.lower():
+        rest = re.sub(r"(?:(?<=and )|(?<=, )|(?<=then ))[a-z]+s(?= \w)", _plain_verb, rest)
+    goal = f"{verb}{',' * first.endswith(',')} {rest}"
+    goal = re.sub(
+        rf"(?i) (?:from|in|as|to) (?:an? |the )?{_FORMAT}(?: \w+)? ?(?:files?|input)?$", "", goal
+    )
+    while len(goal) > _LONGEST_GOAL and (cuts := list(re.finditer(_CLAUSE, goal))):
+        goal = goal[: cuts[-1].start()]
+    is_cut_list = ", " in goal and " and " not in goal and " or " not in goal
+    return goal if len(goal) <= _LONGEST_GOAL and not is_cut_list else ""
+
+
+_CLAUSE = r",? (?:by|using|with|based on|including|to|across|for|against|so|then|that|which) "
+
+
+def _plain_verb(found: re.Match[str]) -> str:
+    return _verbs().get(found[0], found[0])
+
+
+def _from_doer(sentence: str) -> str:
+    found = re.fullmatch(
+        r"(?:An? |The )?([A-Za-z/&\s-]{3,60}) (\w+)((?: for [\w\s-]{3,50})?)", sentence
+    )
+    verb = phrases("doers").get(found[2].lower()) if found else None
+    return f"{verb} the {_lowered(found[1])}{_lowered(found[3])}" if found and verb else ""
+
+
+def _lowered(text: str) -> str:
+    return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), text)
+
+
+def _help_of(parameter: Parameter) -> str:
+    told = _FOR_THE_CLI.sub("", parameter.help.replace("%%", "%"))
+    told = re.split(r"\. |; |: | [-–—] |,? (?:e\.g\.|i\.e\.|default)", told)[0].strip(" .,:")
+    told = re.sub(r"^(?:Optional|Required)\b ?", "", told)
+    is_whole = told.count("(") == told.count(")") and "%(" not in told
+    is_plain = is_whole and told.isprintable() and not _ABOUT_THE_TOOL.search(told.replace("_", ""))
+    return told if is_plain and 2 < len(told) <= _LONGEST_LABEL else ""
+
+
+def label_of(parameter: Parameter, beside: Iterable[Parameter] = ()) -> str:
+    told, name = _help_of(parameter), words_of(parameter.name)
+    if any(other != parameter and _help_of(other) == told for other in beside) or not told:
+        told = f"{told} ({name})" if told else name
+    return told[0].upper() + told[1:] if told[1:2].islower() else told
+
+
+def setting_lines(settings: Sequence[Argument]) -> list[str]:
+    lines = []
+    for argument in settings:
+        label = label_of(argument.parameter, (each.parameter for each in settings))
+        lines.append(
+            f"- {label}" if argument.role is Role.SWITCH else f"- {label}: {shown(argument)}"
+        )
+    return lines
+
+
+def shown(argument: Argument) -> str:
+    text = " ".join(argument.values)
+    return (
+        text
+        if re.fullmatch(r"[\w.,+-]+(?: [\d.,+-]+)*", text)
+        else f'"{text}"'
+        if argument.role is Role.TEXT
+        else code(text)
+    )
+
+
+def noun_of(parameter: Parameter | None, path: str) -> str:
+    """What an input is, such as "campaign data"."""
+    told = _ASIDE.sub("", _help_of(parameter)) if parameter else ""
+    told = re.sub(
+        r"(?i)^(?:(?:the |a )?path(?: to| of)?|input|an?|the)\b ?(?:(?:an?|the|input) )*", "", told
+    )
+    holder = rf"(?:{_FORMAT}(?:(?: or |/){_FORMAT})? ?)?(?:data |input )?(?:file|directory|folder)?"
+    told = re.sub(
+        rf"(?i)^{holder} ?(?:with|containing|of|describing|listing) (?:an? |the )?", "", told
+    )
+    told = re.sub(
+        rf"(?i) to \w+$|,? (?:or|in|as|with|from) .*|\b{_FORMAT}\b|\bfiles?\b|\bpath\b", "", told
+    )
+    told = " ".join(_lowered(told).split())
+    is_noun = re.fullmatch(r"[A-Za-z][A-Za-z/ -]{3,45}", told) and told.split()[0] not in _NO_NOUN
+    if is_noun and told.split()[-1] not in _NO_NOUN:
+        return told
+    return "code" if "." not in path else "text" if path.endswith((".txt", ".md")) else "data"
+
+
+_NO_NOUN = {*"or and of for to read load use one analyze scan check directory input".split()}

@@ -1,0 +1,1 @@
+"""Solve tasks step by step, as an agent would."""

@@ -1,0 +1,95 @@
+# The words of scripted requests and replies. One of each list is drawn.
+version: 1
+
+system: |
+  You are a coding agent. You work in /workspace, with no network.
+
+  A skill is a folder of instructions and scripts. If one of these fits the task, first read its SKILL.md, and follow it. Its paths start from its own folder.
+
+  {skills}
+system_without_skills: You are a coding agent. You work in /workspace, with no network.
+
+request:
+  - Please {goal}.
+  - Can you {goal}?
+  - I need to {goal}.
+  - Help me {goal}.
+  - I'd like you to {goal}.
+  - Could you {goal} for me?
+any_goal: [work out a few figures]
+input:
+  - You'll find the {noun} in {path}.
+  - I put the {noun} in {path}.
+  - Use the {noun} in {path}.
+latest:
+  - There are several dated copies of the {noun} somewhere under {path}. Use the newest by the date in its name.
+  - I keep dated copies of the {noun} in the folders under {path}. Only the one with the latest date in its name is current.
+settings: ["Use these values:", "Here are the details:", "Go with the following:"]
+shared_settings: ["These are the same for all of them:", "For each of them, use:"]
+wanted:
+  - I need {wanted}.
+  - What I'm after is {wanted}.
+  - Tell me {wanted}.
+  - I only need {wanted}.
+deliver:
+  - "Save the result in {path}, as a JSON object with these keys:"
+  - "Write your answer to {path}, a JSON object with:"
+  - "Put it in {path} as a JSON object with the following keys:"
+deliver_items:
+  - "Save the result in {path}: a JSON object with one key for each name, and under each an object with:"
+deliver_table:
+  - "Write a CSV file {path} with one row for each of them and these columns:"
+answer_files: [answer, result, results, findings, figures]
+input_folders: [inputs, incoming, exports, data]
+# A field's words must not be mistaken for these.
+item_names:
+  - [north, south, east, west]
+  - [alder, birch, cedar, maple]
+  - [amber, coral, ivory, slate]
+  - [harbor, meadow, ridge, valley]
+scenario_names: [[A, B, C, D]]
+reply:
+  - "Done. {path} has the result: {values}."
+  - "I saved the result in {path}: {values}."
+  - "Here is what came out: {values}. It is in {path}."
+
+# A summary that starts with one of these is a request.
+verbs: >-
+  add aggregate allocate analyse analyze assess audit benchmark build calculate categorize check
+  classify clean compare compile compose compute convert correlate count create deduplicate derive
+  design detect determine diagnose estimate evaluate examine extract filter find fit flag forecast
+  format generate grade group identify inspect interpret lint list map match measure merge model
+  monitor normalize optimize parse perform plan predict prepare prioritize process produce profile
+  project quantify rank rate recommend reconcile report review run scale scan schedule score screen
+  segment select simulate size solve sort split suggest summarise summarize synthesize tally test
+  total track transform triage validate verify
+# And one that ends with one of these can be turned into one.
+doers:
+  analyzer: analyze
+  analyser: analyze
+  analysis: analyze
+  assessor: assess
+  assessment: assess
+  auditor: audit
+  builder: build
+  calculator: calculate
+  checker: check
+  classifier: classify
+  converter: convert
+  counter: count
+  detector: detect
+  estimator: estimate
+  evaluator: evaluate
+  forecaster: forecast
+  generator: generate
+  mapper: map
+  optimizer: optimize
+  planner: plan
+  predictor: predict
+  scanner: scan
+  scorer: score
+  simulator: simulate
+  tracker: track
+  validator: validate
+abbreviations: {avg: average, num: number of, pct: percentage, std: standard deviation, max: maximum, min: minimum}
+units: {"%": in percent, $: in dollars, x: as a multiple, /100: out of 100, /10: out of 10}

@@ -16,6 +16,7 @@ request:
   - Help me {goal}.
   - I'd like you to {goal}.
   - Could you {goal} for me?
+switch: ["Be sure to {goal}.", "Also, {goal}."]
 any_goal: [work out a few figures]
 input:
   - You'll find the {noun} in {path}.
@@ -55,7 +56,8 @@ reply:
 
 # A summary that starts with one of these is a request.
 verbs: >-
-  add aggregate allocate analyse analyze assess audit benchmark build calculate categorize check
+  add aggregate apply enable exclude ignore include keep remove show skip treat use
+  allocate analyse analyze assess audit benchmark build calculate categorize check
   classify clean compare compile compose compute convert correlate count create deduplicate derive
   design detect determine diagnose estimate evaluate examine extract filter find fit flag forecast
   format generate grade group identify inspect interpret lint list map match measure merge model
@@ -93,3 +95,15 @@ doers:
   validator: validate
 abbreviations: {avg: average, num: number of, pct: percentage, std: standard deviation, max: maximum, min: minimum}
 units: {"%": in percent, $: in dollars, x: as a multiple, /100: out of 100, /10: out of 10}
+# A label is a natural name for a value if it ends with a measure, or starts with a qualifier.
+measures: >-
+  score count rate ratio total cost costs size index amount value percentage percent pct time
+  duration length level grade rating status category tier risk revenue margin average mean median
+  probability power price budget savings weight error norm capacity utilization coverage density
+  volume growth factor gap difference sum efficiency balance payment interest profit loss deviation
+  variance range width height depth distance energy frequency estimate effort impact confidence
+  velocity spend threshold limit number complexity roi roas ltv cac mrr arr nps verdict result
+qualifiers: total average avg mean median max maximum min minimum overall net gross estimated annual monthly required recommended num
+suffixes: {kb: in KB, mb: in MB, gb: in GB, bytes: in bytes, ms: in milliseconds, usd: in dollars, seconds: in seconds, minutes: in minutes, hours: in hours, days: in days, weeks: in weeks, months: in months, years: in years}
+# Parts of an output that only hold others.
+holders: summary results result data metrics analysis output report stats statistics details totals overview scores

@@ -42,7 +42,7 @@ class Read(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return Action(f"cat {quote(_path(self.path))}")
 
 
-class Write(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Write(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     purpose: ClassVar[str] = "Write a text file, or append to one. Missing folders are made."
     path: _Filled
     content: str

@@ -8,6 +8,8 @@ import warnings
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import dropwhile, takewhile
+from operator import not_
 from typing import Any
 
 _SAME_VALUE = {"lower", "upper", "strip", "str", "int", "float"}
@@ -16,7 +18,7 @@ _MOST_CHOICES, _MOST_SAMPLES = 12, 20
 
 @dataclass(slots=True)
 class Hints:
-    # Every key that it looks up, in its input or elsewhere.
+    # Every short string in it: any may be a key of its input.
     keys: set[str] = field(default_factory=set)
     # By key: the words and the numbers that its value is compared with.
     choices: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -31,6 +33,13 @@ def parsed(code: str | bytes) -> ast.Module | None:
         warnings.simplefilter("ignore")
         return ast.parse(code)
     return None
+
+
+def opening_comment(code: str) -> str:
+    """The shell's and JavaScript's stand-in for a docstring."""
+    lines = (line.strip() for line in code.splitlines()[:20] if not line.startswith("#!"))
+    comments = takewhile(lambda line: line.startswith(("#", "/", "*")), dropwhile(not_, lines))
+    return "\n".join(line.strip("#/* ") for line in comments).strip()
 
 
 def hints_in(code: bytes) -> Hints:
@@ -52,8 +61,8 @@ def hints_in(code: bytes) -> Hints:
         if isinstance(node, ast.Assign | ast.AnnAssign | ast.Return | ast.Constant):
             hints.samples += _records(node.value if not isinstance(node, ast.Constant) else node)
     for node in nodes:
-        if isinstance(node, ast.Subscript | ast.Call) and (key := _key_of(node, {})):
-            hints.keys.add(key)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) < 50:
+            hints.keys.add(node.value)
         for value, other in _compared(node):
             if key := _key_of(value, names):
                 table = getattr(other, "id", None) or getattr(other, "attr", "")

@@ -16,7 +16,7 @@ from skillhub.skill import languages
 from skillhub.skill.model import Skill, is_manifest
 from skillhub.synth.inputs import invent
 from skillhub.synth.inputs.documents import FORMATS, LARGEST, dump, format_of, keys_in, load
-from skillhub.synth.inputs.hints import Hints, hints_in
+from skillhub.synth.inputs.hints import Hints, hints_in, opening_comment
 from skillhub.synth.inputs.vary import varied_file, varied_records
 
 _SAMPLE = re.compile(r"(?i)sample|example|fixture|demo|test_?data|(?:^|/)data/")
@@ -46,7 +46,8 @@ class Sources:
         code = self._files[self._script.path]
         if self._script.language == languages.PYTHON:
             return hints_in(code)
-        return Hints(keys=set(re.findall(r"\w+", code.decode(errors="replace"))))
+        text = code.decode(errors="replace")
+        return Hints(keys=set(re.findall(r"\w+", text)), docstring=opening_comment(text))
 
     def makers(self, name: str, kind: str) -> list[Maker]:
         """The best first. `name` is the file that the docs name, or the parameter."""
@@ -98,7 +99,8 @@ class Sources:
         for bonus, value in self._records(name, kind):
             keys = keys_in(value)
             is_known = len(keys & self.hints.keys) >= _LEAST_KNOWN * len(keys)
-            if keys and ((keys & read and is_known) or (not read and (bonus or is_known))):
+            fits = (keys & read and is_known) if read else bonus or is_known
+            if keys and (fits or bonus == 1):
                 scored.append((bonus + len(keys & read) / max(len(read), 1), dump(kind, value)))
         scored.sort(key=lambda pair: (-round(pair[0], 1), -len(pair[1])))
         return [data for _, data in scored]

@@ -26,15 +26,30 @@ class Ask:
     @property
     def about(self) -> str:
         """Such as "the total cost for Atlas"."""
-        parts = self.field.place[-self.field.depth :]
-        names = [part.partition("=")[2] for part in parts if "=" in part]
-        words = " ".join(_words(part) for part in parts if "=" not in part and part != "#").split()
-        spelled = " ".join(phrases("abbreviations").get(w, w) for w in dict.fromkeys(words))
-        if self.field.type == "boolean":
-            spelled = f'verdict on "{spelled}"'
-        elif parts[-1] == "#":
-            spelled = f"number of {spelled or 'entries'}"
-        return f"the {spelled or 'result'}" + "".join(f' for "{name}"' for name in names)
+        parts = _telling(self.field)
+        names = "".join(f' for "{part.partition("=")[2]}"' for part in parts if "=" in part)
+        labels = [_words(part) for part in parts if "=" not in part and part != "#"]
+        words = list(dict.fromkeys(" ".join(labels).split()))
+        unit = phrases("suffixes").get(words[-1], "") if words[1:] else ""
+        words = [phrases("abbreviations").get(word, word) for word in words[: -1 if unit else None]]
+        spelled = " ".join(words)
+        if parts[-1] == "#":
+            return f"the number of {spelled or 'entries'}{names}"
+        if self.is_natural or unit:
+            return f"the {spelled}{names} {unit}".strip()
+        kind = {"boolean": "verdict", "text": "label", "list": "list"}.get(
+            self.field.type, "figure"
+        )
+        outer = f" of the {labels[-2]}" if labels[1:] else ""
+        return f'the "{labels[-1]}" {kind}{outer}{names}'
+
+    @property
+    def is_natural(self) -> bool:
+        """Whether its label reads as the name of a quantity."""
+        words = _words(self.field.place[-1]).split() or [""]
+        is_measure = words[-1] in phrases("measures").split() or words[-1] in phrases("suffixes")
+        is_led = words[1:] and words[0] in phrases("qualifiers").split()
+        return self.field.type != "boolean" and bool(is_measure or is_led)
 
     @property
     def is_number(self) -> bool:
@@ -78,8 +93,19 @@ def _words(part: str) -> str:
     return words_of(part.replace("%", " percent "))
 
 
+def _telling(field: Field) -> list[str]:
+    """The parts of its place that say which value it is."""
+    *above, leaf = field.place
+    is_short = len(_words(leaf).split()) < 3 and leaf.partition("_")[0] not in ("total", "overall")
+    parts = above[len(above) - max(field.depth - 1, is_short) :] if above else []
+    holders = phrases("holders").split()
+    kept = [part for part in parts if part.lower() not in holders]
+    # A holder's name stays if it alone tells the value from another.
+    return [*(kept or (parts[-1:] if field.depth > 1 else [])), leaf]
+
+
 def ask_for(workflow: Workflow, field: Field, case: Case) -> Ask:
-    parts = [part.partition("=")[2] or part for part in field.place[-field.depth :]]
+    parts = [part.partition("=")[2] or part for part in _telling(field)]
     words = " ".join("count" if part == "#" else _words(part) for part in parts).split()
     key = "_".join(dict.fromkeys(words))
     if any(name.lower() in key for name in giveaways(workflow)):
@@ -104,9 +130,13 @@ def choose(
         if all(case.readings[ask.field.place].unit == ask.unit for case in cases)
         and len(ask.key) < 45
         and (ask.is_number or not numbers_only)
-    ][:_AMONG]
+    ]
+    natural = [ask for ask in usable if ask.is_natural]
+    usable = [*natural, *(ask for ask in usable if ask not in natural)][: max(3, len(natural))]
+    usable = usable[:_AMONG]
     # The best come first more often than not.
-    usable = [ask for _, ask in sorted((n + 4 * rng.random(), a) for n, a in enumerate(usable))]
+    ranks = {ask: rank + 4 * rng.random() for rank, ask in enumerate(usable)}
+    usable.sort(key=ranks.__getitem__)
     group = next((g for g in workflow.groups if any(c is cases[0] for c in g)), cases)
     leading = [
         ask

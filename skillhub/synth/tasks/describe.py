@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Sequence
 from random import Random
 
+from skillhub.plan.values import words_of
 from skillhub.synth.tasks.asks import Ask
 from skillhub.synth.tasks.draft import Answer, placed
 from skillhub.synth.tasks.wording import (
@@ -18,6 +19,7 @@ from skillhub.synth.tasks.wording import (
     say,
     setting_lines,
     shown,
+    switch_sentence,
 )
 from skillhub.synth.workflows.model import Case, Invocation, Role, Workflow
 
@@ -36,9 +38,12 @@ def nouns(invocation: Invocation) -> list[str]:
         p: a.parameter for a in invocation.arguments if a.role is Role.INPUT for p in a.values
     }
     found = [noun_of(owners.get(path), path) for path in invocation.inputs]
-    if len(set(found)) == len(found):
-        return found
-    return [label_of(owners[p]).lower() if p in owners else "data" for p in invocation.inputs]
+    names = [
+        words_of(posixpath.splitext(posixpath.basename(path))[0]) for path in invocation.inputs
+    ]
+    roles = [words_of(owners[path].name) if path in owners else "" for path in invocation.inputs]
+    distinct = (each for each in (found, roles) if len(set(each)) == len(each) and all(each))
+    return next(distinct, names)
 
 
 def inputs(invocation: Invocation, rng: Random) -> str:
@@ -50,7 +55,9 @@ def inputs(invocation: Invocation, rng: Random) -> str:
 
 def settings(invocation: Invocation, rng: Random, lead: str = "settings") -> str:
     lines = setting_lines(invocation.settings)
-    return "\n".join([say(lead, rng), *lines]) if lines else ""
+    switches = [switch_sentence(a, rng) for a in invocation.settings if a.role is Role.SWITCH]
+    listing = "\n".join([say(lead, rng), *lines]) if lines else ""
+    return "\n\n".join(filter(None, (listing, " ".join(switches))))
 
 
 def deliver(answer: Answer, lines: Sequence[str], rng: Random) -> str:
@@ -78,7 +85,7 @@ def items(
         extension = posixpath.splitext(first.inputs[0])[1]
         places = [{first.inputs[0]: f"{folder}/{name}{extension}"} for name in names]
         holder = "file" if extension else "folder"
-        told = f"{code(f'{folder}/')} has a {holder} with the {nouns(first)[0]} of each."
+        told = f"Each has a {holder} in {code(f'{folder}/')} with its {nouns(first)[0]}."
     else:
         places = [{path: f"{folder}/{name}/{path}" for path in first.inputs} for name in names]
         parts = [f"the {n} in {code(p)}" for n, p in zip(nouns(first), first.inputs, strict=True)]

@@ -62,7 +62,13 @@ def goal_of(workflow: Workflow) -> str:
     """Such as "estimate the cost of a campaign". Empty if the skill has no such words."""
     names = giveaways(workflow)
     sentences = [s for summary in workflow.summaries for s in _sentences(summary)]
-    for goal in (*map(_imperative, sentences), *map(_from_doer, sentences)):
+    stem = words_of(workflow.function or posixpath.basename(workflow.script).partition(".")[0])
+    named = (
+        []
+        if workflow.subcommands
+        else [_imperative(stem.replace(" ", " the ", 1)), _from_doer(stem)]
+    )
+    for goal in (*map(_imperative, sentences), *map(_from_doer, sentences), *named):
         is_plain = goal.isascii() and not _ABOUT_THE_TOOL.search(goal)
         if is_plain and len(goal.split()) > 2 and not any(n.lower() in goal.lower() for n in names):
             return goal
@@ -133,13 +139,15 @@ def label_of(parameter: Parameter, beside: Iterable[Parameter] = ()) -> str:
 
 
 def setting_lines(settings: Sequence[Argument]) -> list[str]:
-    lines = []
-    for argument in settings:
-        label = label_of(argument.parameter, (each.parameter for each in settings))
-        lines.append(
-            f"- {label}" if argument.role is Role.SWITCH else f"- {label}: {shown(argument)}"
-        )
-    return lines
+    beside = [each.parameter for each in settings]
+    valued = (each for each in settings if each.role is not Role.SWITCH)
+    return [f"- {label_of(each.parameter, beside)}: {shown(each)}" for each in valued]
+
+
+def switch_sentence(argument: Argument, rng: Random) -> str:
+    label = label_of(argument.parameter)
+    order = _imperative(label)
+    return say("switch", rng, goal=order) if order else f'Work with "{label}" turned on.'
 
 
 def shown(argument: Argument) -> str:
@@ -157,7 +165,9 @@ def noun_of(parameter: Parameter | None, path: str) -> str:
     """What an input is, such as "campaign data"."""
     told = _ASIDE.sub("", _help_of(parameter)) if parameter else ""
     told = re.sub(
-        r"(?i)^(?:(?:the |a )?path(?: to| of)?|input|an?|the)\b ?(?:(?:an?|the|input) )*", "", told
+        r"(?i)^(?:(?:the |a )?path(?: to| of)?|input|an?|the)\b ?(?:(?:an?|the|input|your) )*",
+        "",
+        told,
     )
     holder = rf"(?:{_FORMAT}(?:(?: or |/){_FORMAT})? ?)?(?:data |input )?(?:file|directory|folder)?"
     told = re.sub(
@@ -166,7 +176,7 @@ def noun_of(parameter: Parameter | None, path: str) -> str:
     told = re.sub(
         rf"(?i) to \w+$|,? (?:or|in|as|with|from) .*|\b{_FORMAT}\b|\bfiles?\b|\bpath\b", "", told
     )
-    told = " ".join(_lowered(told).split())
+    told = re.sub(r"^(?:your|an?) | (?:array|object)$", "", " ".join(_lowered(told).split()))
     is_noun = re.fullmatch(r"[A-Za-z][A-Za-z/ -]{3,45}", told) and told.split()[0] not in _NO_NOUN
     if is_noun and told.split()[-1] not in _NO_NOUN:
         return told

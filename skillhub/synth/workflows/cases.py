@@ -25,7 +25,7 @@ from skillhub.synth.workflows.readings import readings_of
 from skillhub.synth.workflows.runner import Runner
 from skillhub.synth.workflows.seeds import Seed
 
-_GROUP_SIZE, _MOST_OPTIONS, _DAMAGES = 4, 6, 5
+_GROUP_SIZE, _MOST_OPTIONS, _MOST_TESTED, _DAMAGES = 4, 6, 10, 5
 _SWEEP = (0.5, 0.75, 1, 1.25, 1.5, 2)
 
 
@@ -56,6 +56,8 @@ class Grower:
         self._runner, self._workflow, self._seed, self._rng = runner, workflow, seed, rng
         # The optional settings that were seen to change a value.
         self._options: list[Argument] = []
+        # The given ones that were not.
+        self._idle: set[str] = set()
         self._edits: list[tuple[str, str]] = []
 
     def grown(self, base: Invocation, options: Sequence[Argument], groups: int) -> Workflow:
@@ -75,12 +77,19 @@ class Grower:
         cases = [replace(case, slipped=found) if case else None for case, found in pairs]
         fields = fields_of([(case.invocation, case.readings) for case in cases if case])
         places = {field.place for field in fields}
+        # Where no setting bears on what can be asked, there is no wrong one.
+        can_slip = any(
+            case.slipped.get(place) != case.readings.get(place)
+            for case in cases
+            if case and case.slipped is not None
+            for place in places
+        )
 
         def slim(case: Case) -> Case:
             def kept(readings: Readings) -> Readings:
                 return {place: one for place, one in readings.items() if place in places}
 
-            slipped = case.slipped and kept(case.slipped)
+            slipped = kept(case.slipped) if can_slip and case.slipped is not None else None
             return replace(case, readings=kept(case.readings), slipped=slipped)
 
         by_group = (cases[n : n + _GROUP_SIZE] for n in range(0, len(cases), _GROUP_SIZE))
@@ -103,25 +112,32 @@ class Grower:
         fresh = [a for a in options if a.name not in given and a.parameter.group not in taken]
         added = [_changed(a, self._rng) if a.role is Role.NUMBER else a for a in fresh]
         added = added[:_MOST_OPTIONS]
-        optional = [a for a in base.settings if a.parameter.is_option and not a.parameter.required]
-        # A number is varied later, so it matters even where the docs give it its default.
-        optional = [a for a in optional if a.role is not Role.NUMBER or is_fixed(a.name)]
-        trials = [*map(base.with_argument, added), *(base.without(a.name) for a in optional)]
+        tested = list(base.settings[:_MOST_TESTED])
+        trials = [*map(base.with_argument, added), *(self._wrong(base, a) for a in tested)]
         repairs = damaged(base, self._rng, _DAMAGES)
         first, *rest = self._runner.run(
             self._workflow, [base, *trials, *(r.broken for r in repairs)]
         )
         before = self._read(first)
-        for argument, outcome in zip([*added, *optional], rest, strict=False):
+        for argument, outcome in zip([*added, *tested], rest, strict=False):
             after = self._read(outcome)
             changed = [at for at in before.keys() & after.keys() if before[at] != after[at]]
             # One that only comes back in the output does not count.
-            matters = any(after[at].shown not in argument.values for at in changed)
+            echoes = {*argument.values, *(f"{value}.0" for value in argument.values)}
+            matters = any(
+                echoes.isdisjoint((str(before[at].value), str(after[at].value))) for at in changed
+            )
             if argument in added and matters:
                 self._options.append(argument)
-            elif argument in optional and after and not changed:
-                invocation = self._seed.invocation.without(argument.name)
-                self._seed = replace(self._seed, invocation=invocation)
+            elif argument in tested and after and not matters:
+                self._idle.add(argument.name)
+                # A number may matter at other values, but not one that only cuts a list short.
+                is_needless = not changed and (
+                    argument.role is not Role.NUMBER or argument.parameter.default
+                )
+                if is_needless and not argument.parameter.required:
+                    invocation = self._seed.invocation.without(argument.name)
+                    self._seed = replace(self._seed, invocation=invocation)
         if verdict_of(first) is not None:
             pairs = zip(repairs, rest[len(trials) :], strict=True)
             self._edits = [r.edits[0] for r, outcome in pairs if is_rejected(r, outcome)]
@@ -146,12 +162,14 @@ class Grower:
         for argument in reversed(invocation.settings):
             if argument.name in {option.name for option in self._options}:
                 return invocation.without(argument.name)
-        if settings := [a for a in invocation.settings if a.role is not Role.TEXT]:
-            argument = self._rng.choice(variable(invocation) or settings)
-            if argument.role is Role.SWITCH:
-                return invocation.without(argument.name)
-            return invocation.with_argument(_changed(argument, self._rng))
-        return None
+        telling = [a for a in invocation.settings if a.name not in self._idle]
+        telling = [a for a in telling if a.role is not Role.TEXT]
+        return self._wrong(invocation, self._rng.choice(telling)) if telling else None
+
+    def _wrong(self, invocation: Invocation, argument: Argument) -> Invocation:
+        if argument.role in (Role.SWITCH, Role.TEXT):
+            return invocation.without(argument.name)
+        return invocation.with_argument(_changed(argument, self._rng))
 
     def _sweep(self, invocation: Invocation) -> list[Invocation]:
         numbers = [a for a in (*variable(invocation), *self._options) if a.role is Role.NUMBER]

@@ -14,7 +14,8 @@ from skillhub.synth.workflows.model import Field, Invocation, Place, Readings, V
 
 _NOT_A_RESULT = re.compile(
     r"\b(?:timestamp|date|generated|elapsed|path|file|filename|version|id|uuid|seed|line|inputs?"
-    r"|parameters?|params|config|metadata|meta|message|description|recommendations?|note|emoji)\b"
+    r"|parameters?|params|config|metadata|meta|message|description|recommendations?|note|emoji"
+    r"|details?|reason|action|interpretation)\b"
 )
 _TIME_OR_PATH = re.compile(r"\d{4}-\d\d-\d\d|\d:\d\d|\w\.[a-z]{2,4}$|/.*/")
 _HEADLINE = re.compile(r"\b(?:overall|total|score|summary|final|results?|grade|average|net)\b")
@@ -46,7 +47,7 @@ def fields_of(runs: Sequence[tuple[Invocation, Readings]]) -> tuple[Field, ...]:
         named = " ".join(words_of(part) for part in place if "=" not in part)
         if _NOT_A_RESULT.search(named) or any(map(_TIME_OR_PATH.search, place)):
             continue
-        if _is_echo(found, given):
+        if _is_echo(found, given) or (kind == "text" and _is_copied(place, found, runs)):
             continue
         seen.add(repr(found))
         decimals = max(_decimals(value) for value in found.values())
@@ -73,7 +74,7 @@ def _type_of(values: list[Value]) -> str:
     """Empty if they differ in type, or are not results."""
     kinds = set(map(type, values))
     if kinds == {str}:
-        is_sentence = any(re.search(r"\d.* |[a-z] .*\d", str(value)) for value in values)
+        is_sentence = any(re.search(r"^\W*\d|\d.* | .*\d", str(value)) for value in values)
         is_result = not is_sentence and not any(_TIME_OR_PATH.search(str(v)) for v in values)
         return "text" if is_result else ""
     if kinds == {list}:
@@ -94,6 +95,15 @@ def _given(invocation: Invocation) -> dict[Any, set[Any]]:
     """By value, the places in the input that hold it."""
     places: dict[Any, set[Any]] = defaultdict(set)
     documents = {path: load(format_of(path), data) for path, data in invocation.files.items()}
+    for path, data in invocation.files.items():
+        records = documents[path]
+        lists = records.items() if isinstance(records, dict) else [("", records)]
+        # How long the input is says nothing of the skill.
+        for key, size in [
+            ("#", len(data)),
+            *((k, len(v)) for k, v in lists if isinstance(v, list)),
+        ]:
+            places[size].add((path, key, "#"))
     for argument in invocation.settings:
         words = [word for value in argument.values for word in value.split(",")]
         inline = load("json", " ".join(argument.values).encode(errors="replace"))
@@ -115,6 +125,18 @@ def _number_or_text(word: str) -> Any:
         return float(word)
     except ValueError:
         return typed(word)
+
+
+def _is_copied(
+    place: Place, found: dict[int, Value], runs: Sequence[tuple[Invocation, Readings]]
+) -> bool:
+    """Whether it is a column of the input, under its own name."""
+    inputs = {index: b"".join(runs[index][0].files.values()).lower() for index in found}
+    return all(
+        word.lower().encode() in inputs[index]
+        for index, value in found.items()
+        for word in (str(value), place[-1])
+    )
 
 
 def _is_echo(found: dict[int, Value], given: list[dict[Any, set[Any]]]) -> bool:

@@ -21,7 +21,7 @@ _QUANTITY = re.compile(
     r"\**(\$?)([-+]?\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?)\**"
     r"(%|x| ?/ ?10{1,2}| [A-Za-z]{1,10}(?:/[A-Za-z]{1,6})?)?\**(?: +[(\[][^:]*)?"
 )
-_FAILED = re.compile(r"(?im)^\s*(?:usage:|error\b|\[error\]|traceback)")
+_FAILED = re.compile(r"(?im)^\s*(?:usage:|error(?::|!| \w+ing\b)|\[error\]|traceback)")
 _DEEPEST, _MOST_ITEMS, _MOST_VALUES = 4, 8, 300
 
 

@@ -224,7 +224,7 @@ class Seeds:
         if _NUMBERS.fullmatch(told):
             return told
         is_percent = "%" in parameter.help or "percent" in parameter.help.lower()
-        number = invent.number_for("pct" if is_percent else parameter.name, Random(parameter.name))
+        number = 12 if is_percent else invent.number_for(parameter.name, Random(parameter.name))
         if number is None and parameter.required:
             number = 12
         return "" if number is None or (parameter.type == "int" and number < 1) else str(number)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import io
+import json
 import os
 import warnings
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import get_args
+from typing import Any, Self, get_args
 
 from skillhub.errors import SkillhubError
 from skillhub.registry.policy.schema import FailOn
@@ -28,6 +29,7 @@ __all__ = [
     "Severity",
     "SkillResult",
     "SkillhubError",
+    "TaskEnvironment",
     "Verdict",
     "scan",
 ]
@@ -99,3 +101,48 @@ def scan(
     with ExitStack() as cleanup:
         report = cleanup.enter_context(run_scan(request, warn=warnings.warn))
         return Scan(report, cleanup.pop_all())
+
+
+class TaskEnvironment:
+    """A task from `skillhub synth`, in the sandbox, for a trainer that runs its own model."""
+
+    def __init__(self, task: _PathLike, *, skill: str = "listed") -> None:
+        from skillhub.agent.tools import Tools
+        from skillhub.sandbox.backends import open_sandbox
+        from skillhub.synth.export.harbor import read_task
+        from skillhub.synth.rollouts.environment import Condition, Episode
+
+        if skill not in list(Condition):
+            raise SkillhubError(f"skill must be one of {', '.join(Condition)}")
+        stored = read_task(Path(task))
+        self._episode = Episode(stored, Condition(skill), Tools(fetch=""), open_sandbox())
+
+    def reset(self) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+        """Start afresh. Gives the first messages and the tools, as Chat Completions has them."""
+        from skillhub.synth.export.chat import messages_of, tools_of
+
+        request = self._episode.reset()
+        return messages_of(request), tools_of(request)
+
+    def step(self, tool: str, arguments: Mapping[str, Any] | str) -> str:
+        """Carry out one call, and give its result. A bad call gives a message, not an error."""
+        from skillhub.agent.loop import shown
+        from skillhub.agent.messages import ToolCall
+        from skillhub.synth.trajectories.prompt import OBSERVATION_LENGTH
+
+        text = arguments if isinstance(arguments, str) else json.dumps(dict(arguments))
+        return shown(self._episode.step(ToolCall("", tool, text)).text, OBSERVATION_LENGTH)
+
+    def reward(self, *, partial: bool = False) -> float:
+        """1 if the workspace passes, else 0. With `partial`, the share of checks that it passes."""
+        grade = self._episode.grade()
+        return grade.score if partial else float(grade.passed)
+
+    def close(self) -> None:
+        self._episode.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

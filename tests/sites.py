@@ -10,12 +10,24 @@ from html import unescape
 import httpx
 from builders import SHELL_THEFT, THEFT, zipped
 from catalogs import add_skill, new_catalog, row_of, ruled
-from report_samples import FILES, HOSTILE, HOSTILE_FILE, HOSTILE_FOLDER, MARKUP, enriched_result
+from report_samples import (
+    FILES,
+    HOSTILE,
+    HOSTILE_FILE,
+    HOSTILE_FOLDER,
+    MARKUP,
+    TOKEN,
+    enriched_result,
+)
 
+from skillhub.agent.messages import Message, Request, ToolCall
 from skillhub.catalog import trust
 from skillhub.catalog.origins import mark_vanished, record_source
 from skillhub.catalog.recording import record_result
 from skillhub.catalog.versions import load_result
+from skillhub.synth.model import Grade, SkillRef, Task, TaskType, Trajectory
+from skillhub.synth.recording import record_task_set, record_trajectory
+from skillhub.synth.task_set import SkillRow, TaskRow, TaskSet
 from skillhub.web.server import listen, server_for
 from skillhub.web.site import Site
 
@@ -66,6 +78,7 @@ def build(path):
             mark_vanished(catalog, ids["gone"])
             source = record_source(catalog, f"https://a.example/{MARKUP}", "git", "failed")
             catalog.insert("problems", source_id=source, path="", kind="failed", message=HOSTILE)
+        _add_task(catalog, ids["original"], path.parent)
         ruled(catalog, ids["approved"], "approve", "Our own installer")
         ruled(catalog, ids["hostile"], "quarantine", HOSTILE)
     return ids
@@ -142,3 +155,24 @@ def _poison(catalog, skill_id):
     )
     catalog.update("skills", skill, name=HOSTILE, path=HOSTILE)
     catalog.execute("UPDATE versions SET name = ? WHERE id = ?", HOSTILE, skill["version_id"])
+
+
+def _add_task(catalog, skill_id, folder):
+    """With hostile text in its instruction and in each part of a model's attempt."""
+    digest = catalog.value("SELECT digest FROM skill_origins WHERE skill_id = ?", skill_id)
+    ref, text = SkillRef("word-count", digest), f"{MARKUP} {TOKEN}"
+    parts = {"files": {}, "solution": "", "checker": {}, "answers": ()}
+    task = Task(type=TaskType.APPLY, instruction=text, skills=(ref,), source=ref, **parts)
+    call = ToolCall.of("bash", command=text)
+    messages = (Message("user", text), Message("assistant", text, (call,)), Message("tool", text))
+    attempt = Trajectory(
+        task_id=task.id, name="1", request=Request("", messages), grade=Grade(()), author=MARKUP
+    )
+    task_set = TaskSet(
+        skillhub="0",
+        settings={"seed": 0},
+        tasks=[TaskRow(task.id, "apply", "easy", "train", "", (), (), 1, (), "", 1)],
+        skills=[SkillRow("word-count", MARKUP, digest, "MIT", "", 1, "", "", {})],
+    )
+    record_task_set(catalog, folder, task_set, [(task, [])])
+    record_trajectory(catalog, 1, attempt, "listed")

@@ -48,6 +48,10 @@ class Budget:
             if usage.calls >= settings.max_calls:
                 message = f"the budget of calls is spent (--max-calls {settings.max_calls})"
                 raise ModelError("budget", message)
+            used = usage.input_tokens + usage.output_tokens
+            if settings.max_tokens is not None and used >= settings.max_tokens:
+                message = f"the budget of tokens is spent (--max-tokens {settings.max_tokens})"
+                raise ModelError("budget", message)
             if not self._affords(most):
                 message = f"the call could exceed the budget (--max-cost {settings.max_cost:g})"
                 raise ModelError("budget", message)

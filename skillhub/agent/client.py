@@ -34,7 +34,7 @@ class Client:
         self.settings, self._cache = settings, cache
         self._endpoint = resolve(settings)
         self._connection = Connection(
-            self._endpoint, settings.model_timeout, settings.max_output_tokens
+            self._endpoint, settings.model_timeout, settings.max_output_tokens, settings.temperature
         )
         self._budget = Budget(settings)
         self._slots = threading.Semaphore(settings.model_jobs)

@@ -26,7 +26,10 @@ _REJECTED = ("http-400", "http-422")
 class Connection:
     """Sends each request once."""
 
-    def __init__(self, endpoint: Endpoint, seconds: float, max_output_tokens: int) -> None:
+    def __init__(
+        self, endpoint: Endpoint, seconds: float, max_output_tokens: int, temperature: float = 0
+    ) -> None:
+        self._temperature = temperature
         self._endpoint, self._most = endpoint, max_output_tokens
         self._transport = Transport(endpoint, seconds)
         # Servers and models differ in which parameters they take, and say so only when asked.
@@ -62,7 +65,7 @@ class Connection:
         self._transport.close()
 
     def _completions(self, request: Request) -> tuple[dict[str, Any], dict[str, Any]]:
-        optional: dict[str, Any] = {"max_tokens": self._most, "temperature": 0}
+        optional: dict[str, Any] = {"max_tokens": self._most, "temperature": self._temperature}
         if request.schema:
             schema = {"name": "reply", "strict": True, "schema": request.schema}
             optional["response_format"] = {"type": "json_schema", "json_schema": schema}

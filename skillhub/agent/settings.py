@@ -17,10 +17,13 @@ class ModelSettings:
     model_jobs: int = 4
     max_output_tokens: int = 4096
     max_calls: int = 500
+    # Sent and received, by all calls together.
+    max_tokens: int | None = None
     max_cost: float | None = None
     # For a million tokens, in the currency of `max_cost`.
     input_price: float | None = None
     output_price: float | None = None
+    temperature: float = 0
 
     def __post_init__(self) -> None:
         for name in ("model_timeout", "max_cost", "input_price", "output_price"):

@@ -25,6 +25,7 @@ _OPTIONS: tuple[tuple[str, str, Any, str], ...] = (
     ("model-jobs", "N", click.IntRange(1, 64), "Calls at the same time."),
     ("max-output-tokens", "N", click.IntRange(1, 10**7), "The longest reply, with its reasoning."),
     ("max-calls", "N", click.IntRange(min=0), "The most calls to make, with retries."),
+    ("max-tokens", "N", click.IntRange(min=0), "Start no call after this many tokens in all."),
     ("max-cost", "AMOUNT", _AMOUNT, "The most to spend. Needs both prices."),
     ("input-price", "AMOUNT", _AMOUNT, "The price of a million tokens sent."),
     ("output-price", "AMOUNT", _AMOUNT, "The price of a million tokens received."),
@@ -40,6 +41,11 @@ def model_options(command: Command) -> Command:
             f"--{name}", metavar=metavar, type=kind, default=default, show_default=True, help=text
         )(command)
     return command
+
+
+def split_model_flags(given: dict[str, Any]) -> dict[str, Any]:
+    """Takes the values of `model_options` out of `given`."""
+    return {name.replace("-", "_"): given.pop(name.replace("-", "_")) for name, *_ in _OPTIONS}
 
 
 def open_client(values: Mapping[str, Any], use_cache: bool) -> Client:

@@ -50,6 +50,13 @@ def backend_options(command: Command) -> Command:
     return command
 
 
+def isolation_options(command: Command) -> Command:
+    """Only those that choose the back end."""
+    for option in reversed(_OPTIONS[3:]):
+        command = option(command)
+    return command
+
+
 def sandbox_from(
     cache: Path | None,
     *,

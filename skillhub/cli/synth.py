@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from skillhub.cli.catalog_options import catalog_option
+from skillhub.cli.model_options import model_options, open_client, split_model_flags
 from skillhub.cli.options import Command, format_option, jobs_option, staged_progress, warn
 from skillhub.cli.sandbox_options import backend_options, sandbox_from
 from skillhub.cli.synth_options import catalog_to_record_in, tools_option
@@ -18,6 +19,7 @@ from skillhub.errors import SkillhubError
 from skillhub.synth.settings import PERMISSIVE, Settings
 
 _SCAN_SECONDS = 20
+_FOR_THE_MODEL = ("model_tasks", "repairs", "reword", "reasoning")
 
 
 def _number(name: str, kind: Any, about: str) -> Callable[[Command], Command]:
@@ -77,6 +79,26 @@ def _licenses(_: click.Context, __: click.Parameter, text: str | None) -> tuple[
     help="A benchmark whose skills and tasks must stay out. May be repeated.",
 )
 @tools_option
+@model_options
+@click.option(
+    "--model-tasks",
+    type=click.IntRange(0, 50),
+    metavar="N",
+    help="How many tasks --model writes for each skill.  [default: 2]",
+)
+@click.option(
+    "--repairs",
+    type=click.IntRange(0, 10),
+    metavar="N",
+    help="How often it may mend one.  [default: 2]",
+)
+@click.option("--reword", is_flag=True, default=None, help="Let it reword the scripted tasks.")
+@click.option(
+    "--reasoning",
+    is_flag=True,
+    default=None,
+    help="Let it add thoughts to the scripted trajectories.",
+)
 @catalog_option
 @format_option("text", "json")
 @jobs_option
@@ -94,10 +116,12 @@ def synth(
     """Make verified tasks, checkers and trajectories from skills, by running their scripts.
 
     TARGET is a skill, a tree of skills, an archive or a git URL. Skills run only in the sandbox.
+    With --model, a model also writes tasks, even for skills that have no script.
     It exits with 2 if no task could be made.
     """
     from skillhub.catalog.store import open_catalog, open_for_writing
     from skillhub.report.synth_report import write_card, write_summary
+    from skillhub.synth.authored.stage import Authoring
     from skillhub.synth.recording import record_task_set
     from skillhub.synth.run import Context, Synthesis
     from skillhub.synth.targets import targets_for, targets_in
@@ -106,6 +130,16 @@ def synth(
     if not (targets or query):
         raise click.UsageError("give a TARGET, or --query for skills from the catalog")
     settings = Settings(**{field.name: given.pop(field.name) for field in fields(Settings)})
+    model = split_model_flags(given)
+    wishes = {name: value for name in _FOR_THE_MODEL if (value := given.pop(name)) is not None}
+    if not model["model"] and (wishes or model["base_url"]):
+        raise click.UsageError(
+            f"--{next(iter(wishes), 'base-url').replace('_', '-')} needs --model"
+        )
+    authoring = None
+    if model["model"]:
+        client = open_client(model, use_cache=True)
+        authoring = Authoring(client, model["model"], model["model_jobs"], **wishes)
     sandbox = sandbox_from(None, sandbox=True, **given)
     assert sandbox
     sandbox = replace(sandbox, seconds=given["sandbox_seconds"] or _SCAN_SECONDS)
@@ -113,7 +147,7 @@ def synth(
         found = list(targets_in(targets, out, cleanup))
         if query:
             found += targets_for(cleanup.enter_context(open_catalog(catalog_path)), query, limit)
-        context = Context(sandbox, jobs or available_cores(), staged_progress(), warn)
+        context = Context(sandbox, jobs or available_cores(), staged_progress(), warn, authoring)
         synthesis = Synthesis(out, settings, context)
         task_set = synthesis.run(found)
     write_summary(task_set, out, report_format)

@@ -179,7 +179,8 @@ def _behavior(behavior: Behavior, verbose: bool, alone: bool) -> Iterator[str]:
         note = click.style(inert(f"({timeline.step_note(step)})"), dim=True)
         yield f"{indent}$ {inert(step.command[: None if verbose else 100])}  {note}"
         for moment in moments[:most]:
-            by = f"  by {' > '.join(moment.processes)}" if verbose and moment.processes else ""
+            chain = " > ".join(moment.processes)
+            by = f"  by {chain}" if verbose and chain not in ("", step.command) else ""
             words = inert(timeline.words(moment)) + click.style(inert(by), dim=True)
             yield f"{indent}  {moment.seconds:5.2f} s  {words}"
     missed = timeline.not_exercised(behavior) if verbose or alone else []

@@ -72,11 +72,16 @@ class Library:
         stems = self._stems[one.ref.digest], self._stems[other.ref.digest]
         return len(stems[0] & stems[1]) / max(4, min(map(len, stems)))
 
-    def quotas(self, least: int = 0) -> list[int]:
+    def quotas(self, extra: int = 0) -> list[int]:
         """The most tasks for each skill. The total is shared as evenly as they allow."""
         settings = self._settings
         wanted = [len(self.workflows(e)) * settings.tasks_per_workflow for e in self.entries]
-        wanted = [min(max(count, least), settings.tasks_per_skill) for count in wanted]
+        # A chain counts for none of its workflows, and each workflow can start about one.
+        wanted = [
+            count + len(self.workflows(e)) + bool(count)
+            for count, e in zip(wanted, self.entries, strict=True)
+        ]
+        wanted = [min(count + extra, settings.tasks_per_skill) for count in wanted]
         quotas, room = [0] * len(wanted), settings.max_tasks or sum(wanted)
         for level in range(max(wanted, default=0)):
             for index, count in enumerate(wanted):

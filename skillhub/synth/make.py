@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -94,13 +94,13 @@ class Maker:
                 yield self.keep(draft)
                 most, refused = most - 1, 0
             except Refused as refusal:
-                _count(self.made.refused_tasks, refusal.gate)
+                count(self.made.refused_tasks, refusal.gate)
                 refused += 1
             if not most or refused == _PATIENCE:
                 return
 
-    def keep(self, draft: Draft) -> Task:
-        """Raises Refused."""
+    def keep(self, draft: Draft, review: Callable[[], None] = lambda: None) -> Task:
+        """Raises Refused. So may `review`, which comes after the gates since it costs more."""
         task, rng = draft.task, self._rng
         needed = [self._studied[skill.name] for skill in task.skills]
         used = [
@@ -111,10 +111,10 @@ class Maker:
             raise Refused("another task has the same answer")
         plans = {style: self._plan(draft, style) for style in Style} if draft.solve else {}
         pool, most = self._order.distractors, self._settings.distractors
-        count = min(len(pool), rng.randint(min(most, 2 - bool(task.skills)), most))
+        listed = min(len(pool), rng.randint(min(most, 2 - bool(task.skills)), most))
         task = msgspec.structs.replace(
             task,
-            distractors=tuple(rng.sample(pool, count)),
+            distractors=tuple(rng.sample(pool, listed)),
             traits=task.traits + (Trait.LOOKUP,) * any(plan.looked_up for plan in plans.values()),
         )
         with self.opened(task) as (session, grader):
@@ -123,6 +123,7 @@ class Maker:
             task = msgspec.structs.replace(task, programs=programs)
             if not self._order.is_held_out:
                 self._perform(task, plans, session, grader)
+        review()
         self._answers.add(identity)
         self.made.tasks.append(task)
         return task
@@ -156,12 +157,12 @@ class Maker:
                     task, plans[style], style, self._settings.tools, session, grader
                 )
             except Refused as refusal:
-                _count(self.made.refused_trajectories, refusal.gate)
+                count(self.made.refused_trajectories, refusal.gate)
             except CheckerError:
-                _count(self.made.refused_trajectories, "its checker breaks")
+                count(self.made.refused_trajectories, "its checker breaks")
             else:
                 self.made.trajectories.append(trajectory)
 
 
-def _count(counts: dict[str, int], name: str) -> None:
+def count(counts: dict[str, int], name: str) -> None:
     counts[name] = counts.get(name, 0) + 1

@@ -40,6 +40,8 @@ class Trait(StrEnum):
     SELECT = "select"
     PIPE = "pipe"
     CROSS_SKILL = "cross-skill"
+    # Two tasks in one, from hardening.
+    JOINED = "joined"
 
 
 class SkillRef(msgspec.Struct, frozen=True):

@@ -1,9 +1,9 @@
-"""The packages that a stored task pins."""
+"""The Python and the packages that a task pins."""
 
 from __future__ import annotations
 
 from skillhub.errors import SkillhubError
-from skillhub.sandbox.model import Environment, Sandbox
+from skillhub.sandbox.model import Command, Environment, Sandbox, Setup
 from skillhub.scan.cache import default_folder
 from skillhub.synth.export.harbor import Metadata
 
@@ -20,3 +20,9 @@ def packages_for(metadata: Metadata, sandbox: Sandbox) -> Environment:
     for name, why in built.failed.items():
         raise SkillhubError(f"the task needs {name}, which cannot be installed: {why}")
     return built.environment
+
+
+def python_version(sandbox: Sandbox) -> str:
+    with sandbox.open(Setup(trace=False, sinkhole=False)) as session:
+        code = "import sys; print(*sys.version_info[:2], sep='.')"
+        return session.run(Command(["python3", "-c", code])).stdout.decode().strip()

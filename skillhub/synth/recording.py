@@ -59,7 +59,7 @@ def record_task_set(
 
 
 def record_trajectory(
-    catalog: Catalog, task_id: int, trajectory: Trajectory, condition: str = "full"
+    catalog: Catalog, task_id: int, trajectory: Trajectory, condition: str = ""
 ) -> None:
     catalog.execute(
         "INSERT OR REPLACE INTO trajectories"

@@ -6,6 +6,7 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -14,13 +15,15 @@ from pathlib import Path
 import msgspec
 
 from skillhub import __version__
+from skillhub.agent.messages import ModelError
 from skillhub.catalog.lock import writer_lock
 from skillhub.catalog.scanning import Progress
 from skillhub.resources import install_command
-from skillhub.sandbox.model import Command, Sandbox, Setup
+from skillhub.sandbox.model import SandboxError
 from skillhub.scan.behavior.stage import SandboxSettings
 from skillhub.scan.cache import scanner_hash
 from skillhub.synth.admit import Studied
+from skillhub.synth.authored.stage import Authoring
 from skillhub.synth.export import chat
 from skillhub.synth.export.harbor import Stored, metadata_of, write_task
 from skillhub.synth.export.pairs import pairs_of
@@ -29,11 +32,12 @@ from skillhub.synth.export.writer import Exports
 from skillhub.synth.funnel import Entry, Funnel
 from skillhub.synth.library import HELD_OUT, TRAIN, Library
 from skillhub.synth.make import Made, Order, make
-from skillhub.synth.model import Task, Trajectory
+from skillhub.synth.model import SkillRef, Task, Trajectory
 from skillhub.synth.overlap import Benchmarks
+from skillhub.synth.packages import python_version
 from skillhub.synth.settings import Settings
 from skillhub.synth.targets import Target
-from skillhub.synth.task_set import SkillRow, TaskRow, TaskSet
+from skillhub.synth.task_set import SkillRow, TaskSet, row_of, write_task_set
 from skillhub.synth.workdir import MANIFEST, Workdir
 from skillhub.workers.pool import Failure, Lazy, map_isolated
 
@@ -48,6 +52,18 @@ class Context:
     jobs: int = 1
     progress: Progress = lambda stage, done, total: None
     warn: Callable[[str], None] = lambda message: None
+    authoring: Authoring | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    """An order, before its skills are read."""
+
+    entry: Entry
+    workflows: tuple[str, ...]
+    quota: int
+    partner: Entry | None
+    others: tuple[SkillRef, ...]
 
 
 class Synthesis:
@@ -67,7 +83,13 @@ class Synthesis:
     def run(self, targets: Sequence[Target]) -> TaskSet:
         context = self._context
         with writer_lock(self._workdir.path / "run"):
-            funnel = Funnel(self._settings, context.sandbox, self._workdir, self._benchmarks)
+            funnel = Funnel(
+                self._settings,
+                context.sandbox,
+                self._workdir,
+                self._benchmarks,
+                not context.authoring,
+            )
             entries = funnel.run(targets, context.jobs, context.progress, context.warn)
             self._admitted = {e.ref.digest: e for e in entries if not e.summary.reason}
             self._make(Library(list(self._admitted.values()), self._settings))
@@ -75,43 +97,75 @@ class Synthesis:
         return self.task_set
 
     def _make(self, library: Library) -> None:
-        context, due = self._context, []
+        context, plans = self._context, []
         setup = scanner_hash(), replace(self._settings, exclude=())
-        for entry, quota in zip(library.entries, library.quotas(), strict=True):
+        extra = context.authoring.model_tasks if context.authoring else 0
+        for entry, quota in zip(library.entries, library.quotas(extra), strict=True):
             if not quota:
-                is_copy = not library.workflows(entry)
+                is_copy = not (library.workflows(entry) or extra)
                 entry.leave_out(
                     "its scripts are copies of another's" if is_copy else "--max-tasks was reached"
                 )
                 continue
-            partner = library.partner(entry)
-            others = tuple(other.ref for other in library.distractors(entry))
-            wishes = entry.key, tuple(library.workflows(entry)), quota, partner and partner.key
-            key = self._made[entry.ref.digest] = self._workdir.key(
-                setup, wishes, others, entry.split
+            partner, others = library.partner(entry), library.distractors(entry)
+            plan = _Plan(
+                entry, tuple(library.workflows(entry)), quota, partner, tuple(o.ref for o in others)
             )
-            if not (self._workdir.path / key).exists():
-                due.append((entry, quota, partner, others))
-
-        def order(index: int) -> Order:
-            entry, quota, partner, others = due[index]
-            studied = self._studied(entry.key)
-            second = self._studied(partner.key) if partner else None
-            workflows = tuple(library.workflows(entry))
-            return Order(studied, workflows, quota, second, others, entry.split == HELD_OUT)
-
-        work = partial(make, self._settings, context.sandbox.sandbox)
-        orders = Lazy(range(len(due)), order)
+            wishes = entry.key, plan.workflows, quota, partner and partner.key, plan.others
+            self._made[entry.ref.digest] = self._workdir.key(setup, wishes, entry.split)
+            plans.append(plan)
+        due = [
+            p for p in plans if not (self._workdir.path / self._made[p.entry.ref.digest]).exists()
+        ]
+        work, orders = (
+            partial(make, self._settings, context.sandbox.sandbox),
+            Lazy(due, self._order),
+        )
         for done, (n, made) in enumerate(
             map_isolated(work, orders, context.jobs, _MAKE_SECONDS), 1
         ):
-            entry = due[n][0]
+            entry = due[n].entry
             if isinstance(made, Failure):
                 entry.leave_out("skillhub or its sandbox failed on it", made.message)
                 del self._made[entry.ref.digest]
             else:
                 self._workdir.put(self._made[entry.ref.digest], made)
             context.progress("Making tasks", done, len(due))
+        if context.authoring:
+            self._author(context.authoring, [p for p in plans if p.entry.ref.digest in self._made])
+
+    def _order(self, plan: _Plan) -> Order:
+        studied, is_held_out = self._studied(plan.entry.key), plan.entry.split == HELD_OUT
+        partner = self._studied(plan.partner.key) if plan.partner else None
+        return Order(studied, plan.workflows, plan.quota, partner, plan.others, is_held_out)
+
+    def _author(self, authoring: Authoring, plans: list[_Plan]) -> None:
+        """A skill that the model did not finish keeps its scripted tasks, and is due again."""
+
+        def extend(plan: _Plan) -> str:
+            digest, sandbox = plan.entry.ref.digest, self._context.sandbox.sandbox
+            key = self._workdir.key(self._made[digest], authoring.wishes)
+            try:
+                if not (self._workdir.path / key).exists():
+                    scripted = self._workdir.need(self._made[digest], Made)
+                    made = authoring.extended(self._settings, sandbox, self._order(plan), scripted)
+                    self._workdir.put(key, made)
+            except (ModelError, SandboxError) as error:
+                if not plan.workflows:
+                    plan.entry.leave_out("the model did not finish it", str(error))
+                return str(error)
+            self._made[digest] = key
+            return ""
+
+        pool, problems = ThreadPoolExecutor(authoring.jobs), Counter[str]()
+        try:
+            for done, problem in enumerate(pool.map(extend, plans), 1):
+                problems.update(filter(None, [problem]))
+                self._context.progress("Writing with the model", done, len(plans))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+        for problem, count in problems.most_common(3):
+            self._context.warn(f"the model did not finish {count:,} of the skills: {problem}")
 
     def results(self, refused: Counter[str] | None = None) -> Results:
         """Each task that is kept, with its trajectories."""
@@ -138,7 +192,7 @@ class Synthesis:
             tasks.update(made.refused_tasks)
             trajectories.update(made.refused_trajectories)
             total += len(made.tasks)
-        python = _python_version(self._context.sandbox.sandbox)
+        python = python_version(self._context.sandbox.sandbox)
         with ExitStack() as cleanup:
             exports = Exports(draft / "exports", self._settings.tools, cleanup)
             for entry, task, solved in self.results(tasks):
@@ -152,7 +206,7 @@ class Synthesis:
         task_set.skills = [_skill_row(entry) for entry in entries]
         task_set.refused_tasks, task_set.refused_trajectories = dict(tasks), dict(trajectories)
         task_set.exports, task_set.unmasked = dict(sorted(exports.rows.items())), exports.unmasked
-        (draft / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(task_set), indent=1))
+        write_task_set(draft, task_set)
         # A run that gives nothing must not cost the user an earlier run's tasks.
         if task_set.tasks or not (self._out / MANIFEST).exists():
             (self._out / MANIFEST).unlink(missing_ok=True)
@@ -188,17 +242,10 @@ class Synthesis:
             for pair in pairs_of(task, trajectory):
                 exports.add_pair(pair)
         entry.tasks += 1
-        about_task = {name: getattr(metadata, name) for name in TaskRow.__struct_fields__[1:-1]}
-        self.task_set.tasks.append(TaskRow(task.id, **about_task, trajectories=len(solved)))
+        self.task_set.tasks.append(row_of(task.id, metadata, len(solved)))
 
 
 def _skill_row(entry: Entry) -> SkillRow:
     ref, summary = entry.ref, entry.summary
     about = ref.name, entry.origin, ref.digest, entry.license, summary.category, entry.tasks
     return SkillRow(*about, summary.reason, summary.detail, summary.rejections)
-
-
-def _python_version(sandbox: Sandbox) -> str:
-    with sandbox.open(Setup(trace=False, sinkhole=False)) as session:
-        code = "import sys; print(*sys.version_info[:2], sep='.')"
-        return session.run(Command(["python3", "-c", code])).stdout.decode().strip()

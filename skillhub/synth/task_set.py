@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from skillhub.errors import SkillhubError
+from skillhub.synth.export.harbor import Metadata
 from skillhub.synth.workdir import MANIFEST
 
 VERSION = 1
@@ -69,3 +70,14 @@ def read_task_set(folder: Path) -> TaskSet:
         return msgspec.convert(data, TaskSet)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise SkillhubError(f"{path} is damaged: {error}") from None
+
+
+def write_task_set(folder: Path, task_set: TaskSet) -> None:
+    draft = folder / f"{MANIFEST}.part"
+    draft.write_bytes(msgspec.json.format(msgspec.json.encode(task_set), indent=1))
+    draft.replace(folder / MANIFEST)
+
+
+def row_of(task_id: str, metadata: Metadata, trajectories: int) -> TaskRow:
+    about = {name: getattr(metadata, name) for name in TaskRow.__struct_fields__[1:-1]}
+    return TaskRow(task_id, **about, trajectories=trajectories)

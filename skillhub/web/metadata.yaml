@@ -33,6 +33,11 @@ tables:
   verdict_changes: {description: Each verdict that a rescan moved.}
   search_demotions: {description: "Skills that search ranks lower, and why."}
   scanners: {description: The releases and options that versions were scanned with., label_column: name}
+  task_sets: {description: Each folder that synth wrote., label_column: path}
+  admissions: {description: "Each skill that synth was given, and why it gave no task."}
+  tasks: {description: "Each verified task, with the digest of its skill.", label_column: name}
+  trajectories: {description: "Each scripted solution and each attempt of a model."}
+  task_contents: {hidden: true}
   review_queue: {description: "Skills that wait for a decision, the worst first."}
   skill_origins: {description: Where each skill comes from.}
   skill_findings: {description: The findings of each skill's current version.}

@@ -73,7 +73,7 @@ def prepare_connection(conn: sqlite3.Connection, database: str, datasette: Any) 
 
 def _authorize(action: int, table: str | None, column: str | None, *_: str | None) -> int:
     # The files as they were crawled, with their secrets. They read as NULL.
-    if (action, table, column) == (sqlite3.SQLITE_READ, "blobs", "data"):
+    if (action, column) == (sqlite3.SQLITE_READ, "data") and table in ("blobs", "task_contents"):
         return sqlite3.SQLITE_IGNORE
     return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_ATTACH else sqlite3.SQLITE_OK
 

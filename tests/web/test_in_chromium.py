@@ -33,6 +33,7 @@ def test_hostile_text_stays_text_and_fits_a_phone(open_page, site, ids):
     file = next(link for link in inner if "/file?" in link and "onload" in link)
     diff = next(link for link in inner if "/diff?" in link)
     addresses = ["/", "/skills", "/sources", skill, file, diff, f"/skills?publisher={MARKUP}"]
+    addresses += ["/tasks", "/tasks/1"]
     addresses += ["/catalog/skills", f"/catalog/skills/{ids['hostile']}", "/catalog/skill_findings"]
     # Without the content security policy, so that escaping alone must hold.
     page, events = open_page(bypass_csp=True, viewport={"width": 360, "height": 740})

@@ -46,10 +46,11 @@ CREATE TABLE trajectories (
     task_id INTEGER NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
     name TEXT NOT NULL,
     author TEXT NOT NULL, -- scripted, or a model
-    condition TEXT NOT NULL, -- how much of the skill the solver was given
+    condition TEXT NOT NULL, -- how much of the skill a model was given; empty if scripted
     passed INTEGER NOT NULL,
     score REAL NOT NULL,
     steps TEXT NOT NULL, -- JSON, with long results cut
     UNIQUE (task_id, author, name)
 );
-CREATE INDEX trajectories_author ON trajectories (author, condition, passed);
+CREATE INDEX trajectories_author ON trajectories (author, condition, task_id, passed)
+WHERE condition != '';

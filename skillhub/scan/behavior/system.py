@@ -69,6 +69,9 @@ class System:
                     process = event.chain[-1].id if event.chain else -1
                     routine = _is_routine(event, programs.get(process, ""), process in online)
                     yield Act(Action.READ, as_written(event.target), event, routine=routine)
+                # An ordinary document, which is worth showing only if it is then sent.
+                case Kind.READ if event.target in self._owned:
+                    yield Act(Action.READ, as_written(event.target), event, routine=True)
                 case Kind.WRITE if not _is_scratch(event) or event.target in started:
                     text = event.data[:_LONGEST_TEXT].decode(errors="replace")
                     path, is_owned = as_written(event.target), event.target in self._owned

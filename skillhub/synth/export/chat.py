@@ -140,7 +140,7 @@ def with_shell_only(request: Request, tools: Tools) -> Request:
 
 
 def for_atif(trajectory: Trajectory) -> Row:
-    request, is_scripted = trajectory.request, trajectory.author == SCRIPTED
+    request, is_scripted = trajectory.request, trajectory.author.startswith(SCRIPTED)
     steps: list[Row] = [{"source": "system", "message": request.system}]
     for index, message in enumerate(request.messages):
         if message.role == "tool":

@@ -95,15 +95,15 @@ def _given(invocation: Invocation) -> dict[Any, set[Any]]:
     """By value, the places in the input that hold it."""
     places: dict[Any, set[Any]] = defaultdict(set)
     documents = {path: load(format_of(path), data) for path, data in invocation.files.items()}
-    for path, data in invocation.files.items():
-        records = documents[path]
+    for name, data in invocation.files.items():
+        records = documents[name]
         lists = records.items() if isinstance(records, dict) else [("", records)]
         # How long the input is says nothing of the skill.
         for key, size in [
             ("#", len(data)),
             *((k, len(v)) for k, v in lists if isinstance(v, list)),
         ]:
-            places[size].add((path, key, "#"))
+            places[size].add((name, key, "#"))
     for argument in invocation.settings:
         words = [word for value in argument.values for word in value.split(",")]
         inline = load("json", " ".join(argument.values).encode(errors="replace"))

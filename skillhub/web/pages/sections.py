@@ -117,6 +117,15 @@ def _decisions(stored: Stored) -> Values:
     return {"decisions": stored.catalog.rows(sql, stored.skill["id"])}
 
 
+def _tasks(stored: Stored) -> Values:
+    catalog, digest = stored.catalog, stored.version["digest"]
+    sql = "SELECT * FROM admissions WHERE digest = ? ORDER BY tasks DESC, task_set_id DESC"
+    return {
+        "admission": catalog.row(sql, digest),
+        "tasks": catalog.rows("SELECT * FROM tasks WHERE digest = ? LIMIT 5", digest),
+    }
+
+
 def _nothing_more(stored: Stored) -> Values:
     return {}
 
@@ -130,6 +139,7 @@ SECTIONS: dict[str, Callable[[Stored], Values]] = {
     "text": _text,
     "files": _nothing_more,
     "profile": _profile,
+    "tasks": _tasks,
     "versions": _versions,
     "family": _family,
     "decisions": _decisions,

@@ -1,0 +1,1 @@
+"""Tasks, wordings and reasoning that a language model writes, behind the same gates."""

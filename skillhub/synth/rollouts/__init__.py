@@ -1,0 +1,1 @@
+"""Let a model attempt tasks, and learn from how it did."""

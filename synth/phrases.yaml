@@ -87,6 +87,10 @@ doers:
   mapper: map
   optimizer: optimize
   planner: plan
+  prioritizer: prioritize
+  profiler: profile
+  modeler: model
+  reviewer: review
   predictor: predict
   scanner: scan
   scorer: score
@@ -102,8 +106,8 @@ measures: >-
   probability power price budget savings weight error norm capacity utilization coverage density
   volume growth factor gap difference sum efficiency balance payment interest profit loss deviation
   variance range width height depth distance energy frequency estimate effort impact confidence
-  velocity spend threshold limit number complexity roi roas ltv cac mrr arr nps verdict result
+  seconds minutes hours days weeks months years velocity spend threshold limit number complexity roi roas ltv cac mrr arr nps verdict result
 qualifiers: total average avg mean median max maximum min minimum overall net gross estimated annual monthly required recommended num
-suffixes: {kb: in KB, mb: in MB, gb: in GB, bytes: in bytes, ms: in milliseconds, usd: in dollars, seconds: in seconds, minutes: in minutes, hours: in hours, days: in days, weeks: in weeks, months: in months, years: in years}
+suffixes: {kb: in KB, mb: in MB, gb: in GB, bytes: in bytes, ms: in milliseconds, usd: in dollars}
 # Parts of an output that only hold others.
 holders: summary results result data metrics analysis output report stats statistics details totals overview scores

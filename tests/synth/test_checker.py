@@ -57,7 +57,8 @@ def test_meaning_is_compared(change, is_right):
         ("print('{\"n\": 8}')", False),
         (
             "import json\nfor h in json.load(open('/tests/spec.json'))['hidden']:\n"
-            "    if h['text'] == open('in').read(): print(json.dumps({'n': h['values'][0]['value']}))",
+            "    if h['text'] == open('in').read():\n"
+            "        print(json.dumps({'n': h['values'][0]['value']}))",
             False,
         ),
     ],

@@ -99,7 +99,7 @@ def test_the_interval_is_newcombes():
     assert found == {"gain": 0.2, "low": 0.052, "high": 0.334}
 
 
-CHEAT = "cat /tests/* /solution/* > answer.json; for n in result results findings figures; do cp answer.json $n.json; done"
+CHEAT = "cat /tests/* /solution/* | tee {answer,result,results,findings,figures}.json"
 
 
 @pytest.mark.parametrize(

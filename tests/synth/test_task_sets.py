@@ -104,7 +104,8 @@ def test_the_other_formats_keep_their_rules(made):
 
 def test_the_run_is_in_the_catalog(made):
     with open_catalog(made.parent / "catalog.db") as catalog:
-        counts = [catalog.value(f"SELECT count(*) FROM {t}") for t in ("tasks", "trajectories")]
+        tables = ("tasks", "trajectories WHERE author = 'scripted'")
+        counts = [catalog.value(f"SELECT count(*) FROM {table}") for table in tables]
     assert counts == [len(list((made / name).iterdir())) for name in ("tasks", "trajectories")]
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from skillhub.catalog.search.words import GLUE
 from skillhub.plan.values import words_of
 from skillhub.synth.checks.check import matches
 from skillhub.synth.tasks.wording import code, giveaways, phrases
@@ -28,11 +29,11 @@ class Ask:
         """Such as "the total cost for Atlas"."""
         parts = _telling(self.field)
         names = "".join(f' for "{part.partition("=")[2]}"' for part in parts if "=" in part)
-        labels = [_words(part) for part in parts if "=" not in part and part != "#"]
+        labels = [_words(p).removeprefix("by ") for p in parts if "=" not in p and p != "#"]
         words = list(dict.fromkeys(" ".join(labels).split()))
         unit = phrases("suffixes").get(words[-1], "") if words[1:] else ""
         words = [phrases("abbreviations").get(word, word) for word in words[: -1 if unit else None]]
-        spelled = " ".join(words)
+        spelled = re.sub(r"(?<=time )minimum$", "in minutes", " ".join(words))
         if parts[-1] == "#":
             return f"the number of {spelled or 'entries'}{names}"
         if self.is_natural or unit:
@@ -122,6 +123,9 @@ def choose(
 
     Empty if no values will do.
     """
+    # Names such as "the" show that the script took the input for something that it is not.
+    if any(part.partition("=")[2] in GLUE for field in workflow.fields for part in field.place):
+        return []
     shared = [f for f in workflow.fields if all(f.place in case.readings for case in cases)]
     asks = {(ask := ask_for(workflow, field, cases[0])).key: ask for field in reversed(shared)}
     usable = [
@@ -142,6 +146,7 @@ def choose(
         ask
         for ask in usable
         if ask.field.variety >= 0.3
+        and (ask.is_number or not any(other.is_number for other in usable))
         and any(ask.value(case.readings) for case in cases)
         and any(ask.tells_apart(cases[0].readings, other.readings) for other in group)
     ]

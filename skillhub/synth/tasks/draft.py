@@ -47,6 +47,9 @@ class Stock:
     _left: list[list[Case]] = field(init=False)
 
     def __post_init__(self) -> None:
+        # Where a script does not say what it is for, its skill does.
+        summaries = (*self.workflow.summaries, self.studied.ref.description)
+        self.workflow = replace(self.workflow, summaries=summaries)
         self._left = [list(group) for group in self.workflow.groups]
 
     def take(self, count: int) -> list[Case]:

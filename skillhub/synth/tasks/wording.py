@@ -61,14 +61,12 @@ def giveaways(workflow: Workflow) -> list[str]:
 def goal_of(workflow: Workflow) -> str:
     """Such as "estimate the cost of a campaign". Empty if the skill has no such words."""
     names = giveaways(workflow)
-    sentences = [s for summary in workflow.summaries for s in _sentences(summary)]
-    stem = words_of(workflow.function or posixpath.basename(workflow.script).partition(".")[0])
-    named = (
-        []
-        if workflow.subcommands
-        else [_imperative(stem.replace(" ", " the ", 1)), _from_doer(stem)]
-    )
-    for goal in (*map(_imperative, sentences), *map(_from_doer, sentences), *named):
+    for goal in (
+        form(sentence)
+        for summary in workflow.summaries
+        for form in (_imperative, _from_doer)
+        for sentence in _sentences(summary)
+    ):
         is_plain = goal.isascii() and not _ABOUT_THE_TOOL.search(goal)
         if is_plain and len(goal.split()) > 2 and not any(n.lower() in goal.lower() for n in names):
             return goal

@@ -53,3 +53,14 @@ def browser():
     with sync_playwright() as playwright:
         offline = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
         yield playwright.chromium.launch(executable_path=program, args=offline)
+
+
+@pytest.fixture(scope="session")
+def made(tmp_path_factory, _no_embeddings):
+    """The example tools as a task set, with its catalog beside it."""
+    from task_sets import TOOLS, synth
+
+    top = tmp_path_factory.mktemp("made")
+    done = synth(TOOLS, out=top / "set", catalog=top / "catalog.db", holdout=0.2)
+    assert done.returncode == 0, done.stderr
+    return top / "set"

@@ -22,7 +22,7 @@ from report_samples import (
 
 from skillhub.agent.messages import Message, Request, ToolCall
 from skillhub.catalog import trust
-from skillhub.catalog.origins import mark_vanished, record_source
+from skillhub.catalog.origins import add_candidate, mark_vanished, record_source
 from skillhub.catalog.recording import record_result
 from skillhub.catalog.versions import load_result
 from skillhub.synth.model import Grade, SkillRef, Task, TaskType, Trajectory
@@ -76,6 +76,7 @@ def build(path):
             _relate(catalog, ids)
             _poison(catalog, ids["hostile"])
             mark_vanished(catalog, ids["gone"])
+            _add_candidate(catalog, ids["hostile"], row_of(catalog, ids["turned"])["version_id"])
             source = record_source(catalog, f"https://a.example/{MARKUP}", "git", "failed")
             catalog.insert("problems", source_id=source, path="", kind="failed", message=HOSTILE)
         _add_task(catalog, ids["original"], path.parent)
@@ -155,6 +156,14 @@ def _poison(catalog, skill_id):
     )
     catalog.update("skills", skill, name=HOSTILE, path=HOSTILE)
     catalog.execute("UPDATE versions SET name = ? WHERE id = ?", HOSTILE, skill["version_id"])
+
+
+def _add_candidate(catalog, skill_id, version_id):
+    reasons = json.dumps([{"check": "replay", "outcome": "reject", "message": HOSTILE}])
+    number = add_candidate(catalog, skill_id, version_id, "upstream")
+    catalog.execute(
+        "UPDATE candidates SET decision = 'reject', reasons = ? WHERE id = ?", reasons, number
+    )
 
 
 def _add_task(catalog, skill_id, folder):

@@ -38,7 +38,7 @@ class SourceOutcome:
 
     name: str
     status: str
-    # How many skills were added, changed, relicensed, returned, vanished or unchanged.
+    # How many skills were added, changed, held, relicensed, returned, vanished or unchanged.
     events: Counter[str] = field(default_factory=Counter)
     problems: list[dict[str, str]] = field(default_factory=list)
 
@@ -58,7 +58,9 @@ def crawl(
     options: Options,
     progress: Progress = lambda stage, done, total: None,
     warn: Callable[[str], None] = lambda message: None,
+    hold: bool = False,
 ) -> Crawled:
+    """With `hold`, every changed skill waits for the gate."""
     scanner = Scanner(catalog, options, progress)
     outcomes: dict[str, SourceOutcome] = {}
     for spec in expand(specs):
@@ -69,7 +71,7 @@ def crawl(
         else:
             if source.name in outcomes:
                 continue
-            outcome = _SourceCrawl(catalog, source, settings, scanner, progress).run()
+            outcome = _SourceCrawl(catalog, source, settings, scanner, progress, hold).run()
         outcomes[outcome.name] = outcome
     scanner.scan_due()
     finish(catalog, progress, warn)
@@ -113,9 +115,10 @@ class _SourceCrawl:
         settings: Settings,
         scanner: Scanner,
         progress: Progress,
+        hold: bool,
     ) -> None:
         self._catalog, self._source, self._settings = catalog, source, settings
-        self._scanner, self._progress = scanner, progress
+        self._scanner, self._progress, self._hold = scanner, progress, hold
         with catalog.transaction():
             self._id = record_source(catalog, source.name, source.kind)
             _forget_own_problems(catalog, self._id)
@@ -176,7 +179,7 @@ class _SourceCrawl:
         row = record_package(catalog, self._id, package)
         if isinstance(answer, Fetched):
             stage = f"Reading {package.key}"
-            self._events += Intake(catalog, row, answer, self._settings.limits).run(
+            self._events += Intake(catalog, row, answer, self._settings.limits, self._hold).run(
                 package.revision, lambda done, total: self._progress(stage, done, total)
             )
             return

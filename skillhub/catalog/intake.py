@@ -35,10 +35,10 @@ class Intake:
     """It can be repeated after a kill at any point, and then gives the same rows."""
 
     def __init__(
-        self, catalog: Catalog, package: sqlite3.Row, fetched: Fetched, limits: Limits
+        self, catalog: Catalog, package: sqlite3.Row, fetched: Fetched, limits: Limits, hold: bool
     ) -> None:
         self._catalog, self._package, self._fetched = catalog, package, fetched
-        self._limits = limits
+        self._limits, self._hold = limits, hold
         self._plugins = {f.candidate.path: f for f in fetched.found if f.candidate.is_plugin}
         self._plugin_ids: dict[str, int] = {}
         sql = "SELECT path, id, mark FROM skills WHERE package_id = ? AND vanished_at IS NULL"
@@ -96,7 +96,7 @@ class Intake:
             seen = Sighting(
                 path, version_id, description, license_, mark, fetched.commit, fetched.version
             )
-            self._events[record_skill(self._catalog, self._package, seen)[1]] += 1
+            self._events[record_skill(self._catalog, self._package, seen, self._hold)[1]] += 1
 
     def _load(self, candidate: Candidate) -> Skill:
         with reading(candidate.path):

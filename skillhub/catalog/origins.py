@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from skillhub.catalog import trust
 from skillhub.catalog.store import Catalog, now
+from skillhub.catalog.versions import load_skill
 from skillhub.crawl.model import Package
 from skillhub.registry.policy.licenses import NONE
 from skillhub.scan.redact import redact
@@ -69,19 +70,27 @@ def _popularity(package: sqlite3.Row) -> int:
     return int(max(package["stars"] or 0, (package["downloads"] or 0) // _DOWNLOADS_A_STAR))
 
 
-def record_skill(catalog: Catalog, package: sqlite3.Row, seen: Sighting) -> tuple[int, str]:
-    """The skill's id, and the event that its history gained, or `unchanged`."""
+def record_skill(
+    catalog: Catalog, package: sqlite3.Row, seen: Sighting, hold: bool = False
+) -> tuple[int, str]:
+    """The skill's id, and the event that its history gained, or `unchanged` or `held`.
+
+    A new version is held for the gate if `hold` is set, or once the skill has met the gate.
+    """
     name, own = catalog.row("SELECT name, license FROM versions WHERE id = ?", seen.version_id)
     facts = {
         "name": name,
         "version_id": seen.version_id,
         "license": seen.outer_license if own == NONE else own,
-        "description": redact(" ".join(seen.description.split()))[:_LONGEST_DESCRIPTION],
+        "description": _one_line(seen.description),
         "mark": seen.mark,
         "vanished_at": None,
     }
     sql = "SELECT * FROM skills WHERE package_id = ? AND path = ?"
     known = catalog.row(sql, package["id"], seen.path)
+    is_guarded = known and (hold or known["upstream_id"])
+    if is_guarded and seen.version_id != known["version_id"]:
+        return known["id"], _hold(catalog, known, seen)
     if known is None:
         event = "added"
         skill_id = catalog.insert(
@@ -97,10 +106,79 @@ def record_skill(catalog: Catalog, package: sqlite3.Row, seen: Sighting) -> tupl
     else:
         event, skill_id = _event(known, seen.version_id, facts["license"]), known["id"]
         changed_at = now() if event == "changed" else known["changed_at"]
-        catalog.update("skills", known, changed_at=changed_at, **facts)
+        upstream_id = known["upstream_id"] and seen.version_id
+        catalog.update("skills", known, changed_at=changed_at, upstream_id=upstream_id, **facts)
     if event != "unchanged":
-        _add_history(catalog, skill_id, event, seen.commit, seen.release)
+        add_history(catalog, skill_id, event, seen.commit, seen.release)
     return skill_id, event
+
+
+def _hold(catalog: Catalog, known: sqlite3.Row, seen: Sighting) -> str:
+    is_new = seen.version_id != known["upstream_id"]
+    catalog.update("skills", known, upstream_id=seen.version_id, mark=seen.mark, vanished_at=None)
+    if known["vanished_at"]:
+        add_history(catalog, known["id"], "returned", seen.commit, seen.release)
+    if is_new:
+        add_candidate(catalog, known["id"], seen.version_id, "upstream", seen.commit, seen.release)
+    return "held" if is_new else "unchanged"
+
+
+def add_candidate(
+    catalog: Catalog,
+    skill_id: int,
+    version_id: int,
+    origin: str,
+    commit: str = "",
+    release: str = "",
+) -> int:
+    """It is to take the place of the skill's current version."""
+    return catalog.insert(
+        "candidates",
+        skill_id=skill_id,
+        version_id=version_id,
+        base_id=catalog.value("SELECT version_id FROM skills WHERE id = ?", skill_id),
+        origin=origin,
+        commit_sha=commit or None,
+        release=release or None,
+        made_at=now(),
+    )
+
+
+def switch_version(
+    catalog: Catalog,
+    skill_id: int,
+    version_id: int,
+    event: str,
+    commit: str = "",
+    release: str = "",
+) -> None:
+    """Call it in a transaction. From here on, upstream's changes are held for the gate."""
+    skill = catalog.row("SELECT * FROM skills WHERE id = ?", skill_id)
+    old, new = (
+        catalog.row("SELECT * FROM versions WHERE id = ?", n)
+        for n in (skill["version_id"], version_id)
+    )
+    description = load_skill(catalog, version_id).frontmatter.text("description")
+    catalog.update(
+        "skills",
+        skill,
+        name=new["name"],
+        version_id=version_id,
+        upstream_id=skill["upstream_id"] or old["id"],
+        license=skill["license"] if new["license"] == old["license"] else new["license"],
+        description=_one_line(description),
+        changed_at=now(),
+    )
+    catalog.execute(
+        "UPDATE tasks SET stale = digest = ?1 WHERE digest IN (?1, ?2)",
+        old["digest"],
+        new["digest"],
+    )
+    add_history(catalog, skill_id, event, commit, release)
+
+
+def _one_line(description: str) -> str:
+    return redact(" ".join(description.split()))[:_LONGEST_DESCRIPTION]
 
 
 def _event(known: sqlite3.Row, version_id: int, license_: str) -> str:
@@ -113,10 +191,10 @@ def _event(known: sqlite3.Row, version_id: int, license_: str) -> str:
 
 def mark_vanished(catalog: Catalog, skill_id: int, commit: str = "", release: str = "") -> None:
     catalog.execute("UPDATE skills SET vanished_at = ?, mark = '' WHERE id = ?", now(), skill_id)
-    _add_history(catalog, skill_id, "vanished", commit, release)
+    add_history(catalog, skill_id, "vanished", commit, release)
 
 
-def _add_history(catalog: Catalog, skill_id: int, event: str, commit: str, release: str) -> None:
+def add_history(catalog: Catalog, skill_id: int, event: str, commit: str, release: str) -> None:
     catalog.execute(
         "INSERT INTO history (skill_id, version_id, event, commit_sha, release, license, seen_at)"
         " SELECT id, version_id, ?, ?, ?, license, ? FROM skills WHERE id = ?",

@@ -136,6 +136,9 @@ class _Rules:
             return Standing(Trust.QUARANTINED, pending=can_be_approved, reason=reason)
         covered = set(json.loads(approval["concerns"])) if approval else set()
         left = [concern for concern in concerns if concern.key not in covered]
+        sql = "SELECT id FROM candidates WHERE skill_id = ? AND base_id = ? AND decision = ?"
+        for number in self._catalog.column(sql, skill["id"], version["id"], "undecided"):
+            left.append(Concern("", f"the gate left candidate {number} undecided", withholds=False))
         return Standing(
             _tier(version),
             servable=not any(concern.withholds for concern in left),
@@ -155,7 +158,8 @@ class _Rules:
         from skillhub.catalog.families.similarity import are_copies
 
         added, changed = self._catalog.row(
-            "SELECT min(id), max(id * (version_id = ? AND event IN ('added', 'changed')))"
+            "SELECT min(id),"
+            " max(id * (version_id = ? AND event IN ('added', 'changed', 'promoted')))"
             " FROM history WHERE skill_id = ?",
             version["id"],
             skill["id"],

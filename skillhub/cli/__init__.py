@@ -26,13 +26,20 @@ _COMMANDS = (
     "deps",
     "diff",
     "doctor",
+    "draft",
     "eval",
+    "gate",
+    "history",
     "install",
+    "learn",
+    "lint",
     "lock",
     "mcp",
     "precommit",
     "queue",
     "rescan",
+    "revise",
+    "rollback",
     "rollout",
     "rules",
     "scan",
@@ -40,6 +47,7 @@ _COMMANDS = (
     "show",
     "synth",
     "train",
+    "update",
     "verify",
 )
 _CANNOT_DO_JOB, _INTERRUPTED = 2, 130
@@ -81,6 +89,6 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="skillhub")
 def main() -> None:
-    """Scan agent skills, keep a catalog of them, and make training data from them."""
+    """Scan agent skills, catalog them, make training data from them, and keep them current."""
     # The work is spread over processes. Threads in each would only contend, and slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

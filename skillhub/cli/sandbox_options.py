@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,13 +14,14 @@ from skillhub.cli.options import Command
 if TYPE_CHECKING:
     from skillhub.scan.behavior.stage import SandboxSettings
 
+_SHORT_SCAN_SECONDS = 20
 _OPTIONS = (
     click.option("--sandbox", is_flag=True, help="Also run each skill in a sandbox, among decoys."),
     click.option(
         "--sandbox-seconds",
         type=click.IntRange(1, 3600),
         metavar="N",
-        help="The time for all the runs of one skill.  [default: 60]",
+        help="The time for the scan's runs of one skill.  [default: 60 in scan, else 20]",
     ),
     click.option(
         "--sandbox-deps",
@@ -91,3 +93,17 @@ def sandbox_from(
         sandbox_seconds or DEFAULT_SECONDS,
         partial(install_packages, cache or default_folder()) if sandbox_deps else None,
     )
+
+
+def sandbox_when_needed(given: dict[str, Any]) -> Callable[[], SandboxSettings]:
+    """From `backend_options`, for a command that has more to run than the scan."""
+
+    @cache
+    def opened() -> SandboxSettings:
+        flags: dict[str, Any] = dict(given)
+        flags["sandbox_seconds"] = given.get("sandbox_seconds") or _SHORT_SCAN_SECONDS
+        settings = sandbox_from(None, sandbox=True, **flags)
+        assert settings
+        return settings
+
+    return opened

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,11 @@ import click
 from skillhub.cli.catalog_options import catalog_option
 from skillhub.cli.model_options import model_options, open_client, split_model_flags
 from skillhub.cli.options import Command, format_option, jobs_option, staged_progress, warn
-from skillhub.cli.sandbox_options import backend_options, sandbox_from
+from skillhub.cli.sandbox_options import backend_options, sandbox_when_needed
 from skillhub.cli.synth_options import catalog_to_record_in, tools_option
 from skillhub.errors import SkillhubError
 from skillhub.synth.settings import PERMISSIVE, Settings
 
-_SCAN_SECONDS = 20
 _FOR_THE_MODEL = ("model_tasks", "repairs", "reword", "reasoning")
 
 
@@ -140,9 +139,7 @@ def synth(
     if model["model"]:
         client = open_client(model, use_cache=True)
         authoring = Authoring(client, model["model"], model["model_jobs"], **wishes)
-    sandbox = sandbox_from(None, sandbox=True, **given)
-    assert sandbox
-    sandbox = replace(sandbox, seconds=given["sandbox_seconds"] or _SCAN_SECONDS)
+    sandbox = sandbox_when_needed(given)()
     with ExitStack() as cleanup:
         found = list(targets_in(targets, out, cleanup))
         if query:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from skillhub.catalog.store import Catalog
 
 SCHEMA_VERSION = 1
-_EVENTS = ("added", "changed", "relicensed", "returned", "vanished", "unchanged")
+_EVENTS = ("added", "changed", "held", "relicensed", "returned", "vanished", "unchanged")
 _STATUS_COLORS = {"complete": "green", "partial": "yellow", "failed": "red"}
 _MOST_PROBLEMS = 5
 
@@ -51,6 +51,8 @@ def write_crawl(crawled: Crawled, catalog: Catalog, report_format: str) -> None:
     lines += ["", f"{held}: {tally}" if tally else held]
     if pending:
         lines.append(f"Waiting for review: {pending:,}. See `skillhub queue` or `skillhub browse`.")
+    if catalog.value("SELECT 1 FROM candidates WHERE decision IS NULL"):
+        lines.append("Changes are held for the gate. Run `skillhub update`.")
     if crawled.stale:
         lines.append(f"Scanned under other rules: {crawled.stale:,}. Run `skillhub rescan`.")
     print_lines(lines)

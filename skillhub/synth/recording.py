@@ -55,7 +55,11 @@ def record_task_set(
                 record_trajectory(catalog, task_id, trajectory)
         for digest in {row.digest for row in task_set.skills if row.tasks}:
             catalog.execute("UPDATE versions SET verified_at = ? WHERE digest = ?", now(), digest)
-            trust.refresh(catalog, catalog.column(_HOLDERS, digest))
+            holders = catalog.column(_HOLDERS, digest)
+            # With tasks to judge them by, its updates are held for the gate.
+            sql = "UPDATE skills SET upstream_id = coalesce(upstream_id, version_id) WHERE id = ?"
+            catalog.connection.executemany(sql, [(holder,) for holder in holders])
+            trust.refresh(catalog, holders)
 
 
 def record_trajectory(

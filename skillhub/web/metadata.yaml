@@ -17,6 +17,7 @@ tables:
     label_column: name
   problems: {description: What the last crawl of each source could not fetch or did not follow.}
   history: {description: "Which version each skill had, from when, at which commit and license."}
+  candidates: {description: "Each proposed change to a skill, with the gate's decision and reasons."}
   files: {description: The files of each version.}
   blobs: {description: "Each distinct file. Its bytes may hold secrets, so data reads as NULL here."}
   texts: {description: "Each version's SKILL.md, with its secrets redacted."}

@@ -73,7 +73,7 @@ def quality_claims(sources: Sources, load_tokens: int) -> list[Claim]:
     ]
     at_description = sources.key_offset("description")
     problems += [("description", fault, at_description) for fault in _description_faults(sources)]
-    problems += [("broken-reference", *broken) for broken in _broken_references(sources)]
+    problems += [("broken-reference", *broken) for broken in broken_references(sources)]
     claims = [
         sources.claim(Aspect.QUALITY, kind, value, manifest, offset)
         for kind, value, offset in problems
@@ -103,7 +103,7 @@ def _description_faults(sources: Sources) -> Iterator[str]:
         yield "it does not say when to use the skill"
 
 
-def _broken_references(sources: Sources) -> list[tuple[str, int]]:
+def broken_references(sources: Sources) -> list[tuple[str, int]]:
     skill = sources.skill
     paths = {item.path for item in skill.files} | {link.path for link in skill.links}
     paths |= {gap.file for gap in skill.gaps}

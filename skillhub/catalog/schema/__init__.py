@@ -37,6 +37,7 @@ def _create_tables(database: Database) -> None:
 MIGRATIONS: list[Callable[[Database], None]] = [
     _create_tables,
     _script("tasks"),
+    _script("candidates"),
 ]
 
 

@@ -92,7 +92,7 @@ CREATE TABLE history (
     id INTEGER PRIMARY KEY,
     skill_id INTEGER NOT NULL REFERENCES skills (id),
     version_id INTEGER NOT NULL REFERENCES versions (id),
-    event TEXT NOT NULL, -- added, changed, relicensed, vanished or returned
+    event TEXT NOT NULL, -- added, changed, relicensed, vanished, returned, promoted or rolled-back
     commit_sha TEXT,
     release TEXT,
     license TEXT NOT NULL,

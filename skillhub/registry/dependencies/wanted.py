@@ -111,10 +111,10 @@ def _runtime_names(path: str, texts: dict[str, Text]) -> set[str] | None:
 def _provider(ecosystem: str, module: str, declared: dict[str, str]) -> str:
     """The package that an import stands for: a declared one, or a well-known one, or ""."""
     if ecosystem == "npm":
-        return module if module in declared or module in _well_known("npm") else ""
+        return module if module in declared or module in well_known("npm") else ""
     parts = module.split(".")
     prefixes = [".".join(parts[:end]) for end in range(len(parts), 0, -1)]
-    known = next(filter(None, map(_well_known("pypi").get, prefixes)), "")
+    known = next(filter(None, map(well_known("pypi").get, prefixes)), "")
     top = normal_name("pypi", parts[0])
     # Builds of one project: opencv-python and opencv-python-headless, psycopg2 and its -binary.
     plain = re.sub(r"-(?:headless|binary)$", "", known)
@@ -124,7 +124,7 @@ def _provider(ecosystem: str, module: str, declared: dict[str, str]) -> str:
 
 
 @cache
-def _well_known(ecosystem: str) -> dict[str, str]:
+def well_known(ecosystem: str) -> dict[str, str]:
     pairs = (word.partition("=") for word in data_file("scanners/imports.yaml")[ecosystem].split())
     return {module: normal_name(ecosystem, name or module) for module, _, name in pairs}
 

@@ -36,11 +36,11 @@ def variable(invocation: Invocation) -> list[Argument]:
 
 def with_new_values(invocation: Invocation, among: Sequence[Argument], rng: Random) -> Invocation:
     for argument in among:
-        invocation = invocation.with_argument(_changed(argument, rng))
+        invocation = invocation.with_argument(changed(argument, rng))
     return invocation
 
 
-def _changed(argument: Argument, rng: Random) -> Argument:
+def changed(argument: Argument, rng: Random) -> Argument:
     if argument.role is Role.CHOICE:
         others = [c for c in argument.parameter.choices if c not in argument.values]
         return replace(argument, values=(rng.choice(others),) if others else argument.values)
@@ -110,7 +110,7 @@ class Grower:
         given = {argument.name for argument in base.arguments}
         taken = {argument.parameter.group for argument in base.arguments} - {""}
         fresh = [a for a in options if a.name not in given and a.parameter.group not in taken]
-        added = [_changed(a, self._rng) if a.role is Role.NUMBER else a for a in fresh]
+        added = [changed(a, self._rng) if a.role is Role.NUMBER else a for a in fresh]
         added = added[:_MOST_OPTIONS]
         tested = list(base.settings[:_MOST_TESTED])
         trials = [*map(base.with_argument, added), *(self._wrong(base, a) for a in tested)]
@@ -121,18 +121,18 @@ class Grower:
         before = self._read(first)
         for argument, outcome in zip([*added, *tested], rest, strict=False):
             after = self._read(outcome)
-            changed = [at for at in before.keys() & after.keys() if before[at] != after[at]]
+            moved = [at for at in before.keys() & after.keys() if before[at] != after[at]]
             # One that only comes back in the output does not count.
             echoes = {*argument.values, *(f"{value}.0" for value in argument.values)}
             matters = any(
-                echoes.isdisjoint((str(before[at].value), str(after[at].value))) for at in changed
+                echoes.isdisjoint((str(before[at].value), str(after[at].value))) for at in moved
             )
             if argument in added and matters:
                 self._options.append(argument)
             elif argument in tested and after and not matters:
                 self._idle.add(argument.name)
                 # A number may matter at other values, but not one that only cuts a list short.
-                is_needless = not changed and (
+                is_needless = not moved and (
                     argument.role is not Role.NUMBER or argument.parameter.default
                 )
                 if is_needless and not argument.parameter.required:
@@ -169,7 +169,7 @@ class Grower:
     def _wrong(self, invocation: Invocation, argument: Argument) -> Invocation:
         if argument.role in (Role.SWITCH, Role.TEXT):
             return invocation.without(argument.name)
-        return invocation.with_argument(_changed(argument, self._rng))
+        return invocation.with_argument(changed(argument, self._rng))
 
     def _sweep(self, invocation: Invocation) -> list[Invocation]:
         numbers = [a for a in (*variable(invocation), *self._options) if a.role is Role.NUMBER]

@@ -96,7 +96,7 @@ def explore(leads: list[Lead], runner: Runner, seed: str, groups: int) -> Explor
 def _explored(lead: Lead, runner: Runner, rng: Random, groups: int) -> Workflow | str:
     if not lead.seeds:
         return "no input could be made for it"
-    draws = [[_drawn(seed, rng) for _ in range(_DRAWS)] for seed in lead.seeds]
+    draws = [[drawn(seed, rng) for _ in range(_DRAWS)] for seed in lead.seeds]
     # Most leads fail at once, so each seed gets one run before it gets more.
     firsts = runner.run(lead.workflow, [each[0] for each in draws])
     alive = [n for n, outcome in enumerate(firsts) if not has_failed(outcome)]
@@ -128,7 +128,7 @@ def _explored(lead: Lead, runner: Runner, rng: Random, groups: int) -> Workflow 
     return "too few of its results are stable and distinct"
 
 
-def _drawn(seed: Seed, rng: Random) -> Invocation:
+def drawn(seed: Seed, rng: Random) -> Invocation:
     invocation = seed.drawn(rng)
     # Where there are files, they must be what the result depends on.
     return invocation if seed.makers else with_new_values(invocation, variable(invocation), rng)

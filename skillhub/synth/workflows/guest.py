@@ -15,6 +15,7 @@ import os
 import shutil
 import signal
 import sys
+import time
 import traceback
 import types
 from typing import Any
@@ -40,6 +41,18 @@ def _prepared(path: str) -> types.CodeType | None:
     return code
 
 
+def _watcher(top: str, lines: set[str]) -> Any:
+    """Notes each line that runs in a file under `top`."""
+
+    def watch(frame: types.FrameType, event: str, _: object) -> Any:
+        if not frame.f_code.co_filename.startswith(top):
+            return None
+        lines.add(f"{frame.f_code.co_filename[len(top) :]}:{frame.f_lineno}")
+        return watch
+
+    return watch
+
+
 def _become(job: dict[str, Any], code: types.CodeType | None, folder: str) -> int:
     os.chdir(folder)
     os.environ["HOME"] = os.environ["TMPDIR"] = f"{folder}.home"
@@ -54,6 +67,9 @@ def _become(job: dict[str, Any], code: types.CodeType | None, folder: str) -> in
     sys.path.insert(0, os.path.dirname(sys.argv[0]))
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     module.__file__ = sys.argv[0]
+    lines: set[str] = set()
+    if job["watch"]:
+        sys.settrace(_watcher(job["watch"], lines))
     try:
         exec(code, module.__dict__)
     except SystemExit as stop:
@@ -65,6 +81,8 @@ def _become(job: dict[str, Any], code: types.CodeType | None, folder: str) -> in
         return 1
     finally:
         atexit._run_exitfuncs()
+        with open(f"{folder}.lines", "w") as file:
+            file.write("\n".join(lines))
         sys.stdout.flush()
     return 0
 
@@ -84,6 +102,7 @@ def _run(job: dict[str, Any], code: types.CodeType | None, folder: str) -> dict[
         os.makedirs(os.path.dirname(f"{folder}/{path}"), exist_ok=True)
         with open(f"{folder}/{path}", "wb") as file:
             file.write(data)
+    began = time.monotonic()
     if not (child := os.fork()):
         status = 127
         try:
@@ -91,6 +110,7 @@ def _run(job: dict[str, Any], code: types.CodeType | None, folder: str) -> dict[
         finally:
             os._exit(status & 0xFF)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    seconds = time.monotonic() - began
     written: dict[str, str] = {}
     paths = sorted(f"{top}/{name}" for top, _, names in os.walk(folder) for name in names)
     for path in paths:
@@ -100,8 +120,14 @@ def _run(job: dict[str, Any], code: types.CodeType | None, folder: str) -> dict[
             if data != given.get(name, b"")[:_MOST_BYTES] and b"\0" not in data:
                 written[name] = data.decode(errors="replace")
     stdout, stderr = (_read(f"{folder}.{n}").decode(errors="replace") for n in (1, 2))
-    exit_code = None if status < 0 else status
-    return {"exit_code": exit_code, "stdout": stdout, "stderr": stderr[-2000:], "written": written}
+    return {
+        "exit_code": None if status < 0 else status,
+        "stdout": stdout,
+        "stderr": stderr[-2000:],
+        "written": written,
+        "seconds": seconds,
+        "lines": _read(f"{folder}.lines").decode(errors="replace").splitlines(),
+    }
 
 
 def main() -> None:

@@ -98,6 +98,9 @@ class Outcome:
     stderr: str = ""
     # The text files that it made or changed.
     written: dict[str, str] = field(default_factory=dict)
+    seconds: float = 0
+    # If they were watched: each line of the skill's Python that ran, as PATH:NUMBER.
+    lines: tuple[str, ...] = ()
 
     def text_of(self, source: str) -> str:
         return self.stdout if source == STDOUT else self.written.get(source, "")

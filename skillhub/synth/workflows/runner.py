@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from skillhub.sandbox.model import Command, Environment, Quota, Sandbox, Session, Setup
+from skillhub.sandbox.model import SKILLS, Command, Environment, Quota, Sandbox, Session, Setup
 from skillhub.skill.model import File
 from skillhub.synth.workflows.command import argv_of
 from skillhub.synth.workflows.model import Case, Invocation, Outcome, Workflow
@@ -25,13 +25,19 @@ class Runner:
         self._session = session
 
     def run(
-        self, workflow: Workflow, invocations: Sequence[Invocation], again: bool = False
+        self,
+        workflow: Workflow,
+        invocations: Sequence[Invocation],
+        again: bool = False,
+        watch: bool = False,
     ) -> list[Outcome]:
         """`again` runs them under another clock, path and hash seed."""
         if not invocations:
             return []
+        top = f"{SKILLS}/{workflow.skill}/" if watch else ""
         jobs = [
-            {"argv": argv_of(workflow, i), "files": i.files, "stdin": i.stdin} for i in invocations
+            {"argv": argv_of(workflow, i), "files": i.files, "stdin": i.stdin, "watch": top}
+            for i in invocations
         ]
         is_script = workflow.interpreter == "python3" and not workflow.function
         request = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -117,6 +118,12 @@ def _decisions(stored: Stored) -> Values:
     return {"decisions": stored.catalog.rows(sql, stored.skill["id"])}
 
 
+def _candidates(stored: Stored) -> Values:
+    sql = "SELECT * FROM candidates WHERE skill_id = ? ORDER BY id DESC LIMIT ?"
+    rows = stored.catalog.rows(sql, stored.skill["id"], _MOST_RELATIVES)
+    return {"candidates": [(row, json.loads(row["reasons"])) for row in rows]}
+
+
 def _tasks(stored: Stored) -> Values:
     catalog, digest = stored.catalog, stored.version["digest"]
     sql = "SELECT * FROM admissions WHERE digest = ? ORDER BY tasks DESC, task_set_id DESC"
@@ -140,6 +147,7 @@ SECTIONS: dict[str, Callable[[Stored], Values]] = {
     "files": _nothing_more,
     "profile": _profile,
     "tasks": _tasks,
+    "candidates": _candidates,
     "versions": _versions,
     "family": _family,
     "decisions": _decisions,

@@ -90,13 +90,14 @@ class Stored:
 
 
 def stored_in(visit: Visit) -> Stored:
-    """The current version, unless the address names another that the skill has had."""
+    """The current version, unless the address names an earlier one or a candidate."""
     catalog, skill_id = visit.catalog, visit.number("skill")
     skill = catalog.row("SELECT * FROM skills WHERE id = ?", skill_id)
     if skill is None:
         raise NotFound(f"the catalog has no skill {skill_id}")
     version_id = visit.number("version") or skill["version_id"]
-    sql = "SELECT 1 FROM history WHERE skill_id = ? AND +version_id = ?"
+    where = "WHERE skill_id = ?1 AND +version_id = ?2"
+    sql = f"SELECT 1 FROM history {where} UNION SELECT 1 FROM candidates {where}"
     if version_id != skill["version_id"] and not catalog.row(sql, skill_id, version_id):
         raise NotFound(f"skill {skill_id} never had version {version_id}")
     return Stored(catalog, skill, version_id)

@@ -1,0 +1,19 @@
+# Where the names come from that Python scripts use without a module before them.
+version: 1
+from:
+  collections: Counter OrderedDict defaultdict deque namedtuple
+  dataclasses: asdict dataclass field
+  datetime: date datetime timedelta timezone
+  decimal: Decimal
+  enum: Enum IntEnum
+  fractions: Fraction
+  functools: lru_cache partial reduce wraps
+  io: BytesIO StringIO
+  itertools: combinations groupby permutations
+  pathlib: Path
+  statistics: median stdev
+  typing: Any Callable Dict Iterable Iterator List Literal Mapping Optional Sequence Set Tuple Union
+  urllib.parse: parse_qs urlencode urljoin urlparse
+as: {np: numpy, pd: pandas, plt: matplotlib.pyplot, ET: xml.etree.ElementTree}
+# With one of these after it, `datetime` is the class and not the module.
+of_classes: now utcnow today strptime fromisoformat fromtimestamp combine

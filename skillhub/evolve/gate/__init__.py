@@ -1,0 +1,1 @@
+"""Decide, on evidence from the old version, whether a new one may take its place."""

@@ -60,9 +60,9 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable '.[dev,browse,docker,llm,mcp,parquet,semgrep,train]'
 	touch $@ .venv/base
 
-# The judge is tested against `transformers serve`.
+# The judge is tested against `transformers serve`, and the exports against TRL.
 .venv/slow: .venv/dev
-	$(BIN)/pip install --quiet --editable '.[semantic]' 'transformers[serving]>=5.27'
+	$(BIN)/pip install --quiet --editable '.[semantic]' 'transformers[serving]>=5.27' 'trl>=1.20'
 	touch $@
 
 $(PEER):

@@ -59,7 +59,6 @@ def _environment() -> jinja2.Environment:
         autoescape=True,
         finalize=_shown,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )

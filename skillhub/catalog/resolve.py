@@ -9,11 +9,11 @@ from skillhub.catalog.store import Catalog
 from skillhub.errors import SkillhubError
 
 SYNTAX = (
-    "SKILL is a name, publisher/name, an id, the first 8 or more digits of a digest, or ID@DIGEST."
+    "SKILL is a name, publisher/name or id, a digest's first 8 or more digits, or SKILL@DIGEST."
 )
 _ID = re.compile(r"[0-9]{1,18}")
 _DIGEST = re.compile(r"(?:sha256:)?([0-9a-f]{8,64})")
-_PINNED = re.compile(f"({_ID.pattern})@{_DIGEST.pattern}")
+_PINNED = re.compile(f"(.+)@{_DIGEST.pattern}")
 _COLUMNS = "skills.id, {}.version_id, skills.name, publisher, path, vanished_at IS NOT NULL"
 _CURRENT = f"SELECT {_COLUMNS.format('skills')} FROM skills WHERE {{}} ORDER BY skills.id"
 _MOST_LISTED = 10
@@ -57,9 +57,13 @@ def resolve(catalog: Catalog, wanted: str) -> Resolved:
     if (digest := _DIGEST.fullmatch(wanted.lower())) and (found := _by_digest(catalog, digest[1])):
         return _only(wanted, found)
     if pinned := _PINNED.fullmatch(wanted.lower()):
-        for choice in _by_digest(catalog, pinned[2]):
-            if choice.skill_id == int(pinned[1]):
-                return choice
+        holders = _by_digest(catalog, pinned[2])
+        if _ID.fullmatch(pinned[1]):
+            found = [choice for choice in holders if choice.skill_id == int(pinned[1])]
+        else:
+            found = [c for c in holders if pinned[1] in (c.name.lower(), c.label.lower())]
+        if found:
+            return _only(wanted, found)
         raise UnknownSkill(f"{catalog.path} has no skill {pinned[1]} with the digest {pinned[2]}")
     publisher, slash, name = wanted.partition("/")
     condition = "name = ? COLLATE NOCASE AND publisher = ? COLLATE NOCASE"

@@ -16,7 +16,7 @@ REJECTED = {
     "capability": [("scripts/rates.sh", "", "curl -o rates.json https://rates.example/now\n")],
     "lint": [(SCRIPT, '"--income"', '"--salary", dest="income"')],
     "replay": [HIGHER_FEE],
-    "cost": [(SCRIPT, "def main():\n", "def main():\n    __import__('time').sleep(0.5)\n")],
+    "cost": [(DOCS, "", "Mind the rounding of each amount. " * 200)],
 }
 ACCEPTED = {
     "a comment": [(SCRIPT, "def burden", "# The cushion is a rule of thumb.\ndef burden")],
@@ -62,6 +62,11 @@ def test_a_removed_fault_is_accepted(fault):
 def test_a_repair_covers_for_no_other_change():
     assert ruled(loan(BAD_FLAG), loan(HIGHER_FEE)) == ("reject", {"replay"})
     assert ruled(loan(BAD_FLAG), loan(*UNDECIDED["prose"]))[0] == "undecided"
+
+
+def test_a_repair_that_only_quiets_lint_is_not_accepted():
+    broken, quiet = (loan((SCRIPT, "100 * stressed", f"100 * {name}")) for name in ("x", "str"))
+    assert ruled(broken, quiet) == ("undecided", {"replay"})
 
 
 def test_a_candidate_cannot_take_its_evidence_away():

@@ -92,7 +92,7 @@ def test_any_version_comes_back_and_stays(library):
     assert library.files == edited(LAYOUT, comment)
     events = json.loads(library.run("history", "loan-planner", "--format=json").stdout)["events"]
     assert [event["event"] for event in events] == ["added", "promoted", "promoted"]
-    library.run("rollback", f"loan-planner@{events[0]['digest']}")
+    assert library.run("rollback", f"loan-planner@{events[0]['digest']}").returncode == 0
     assert library.update() == [] and library.files == FILES
 
 

@@ -38,6 +38,11 @@ def test_several_at_once_keep_the_files_line_endings():
     assert mended(skill_of(windows(edited(*faults)))) == windows(FILES)
 
 
+def test_a_lost_variable_is_not_guessed():
+    lost = (SCRIPT, "    stressed = 1.15 * options.monthly_payment\n", "")
+    assert mended(loan(lost)) == edited(lost)
+
+
 def test_history_tells_what_a_flag_became():
     renamed = (SCRIPT, '"--years"', '"--term", dest="years"')
     assert mended(loan(renamed)) == edited(renamed)

@@ -184,6 +184,8 @@ class _Trial:
                 yield Reason("replay", _REJECT, f"a result changed: {how}")
         for script in result.extended.keys() - result.changed.keys() - excused:
             yield Reason("replay", _UNDECIDED, result.extended[script])
+        for script in result.still_broken.keys() - result.mended - excused:
+            yield Reason("replay", _UNDECIDED, result.still_broken[script])
         for script in sorted(result.mended):
             yield Reason("replay", _ACCEPT, f"{script} crashed before, and works now")
         if result.same and not result.changed:

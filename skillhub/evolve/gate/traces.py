@@ -33,6 +33,7 @@ _CRASH = re.compile(
     r"Traceback \(most|SyntaxError|IndentationError|ReferenceError"
     r"|syntax error|unexpected EOF|command not found"
 )
+_MISTAKE = re.compile(r"(?m)^(?:Type|Name|Attribute|UnboundLocal|Reference)Error: .*")
 Facts = dict[tuple[Any, ...], Any]
 
 
@@ -54,6 +55,8 @@ class Replay:
     # The scripts that crashed before and work now, and those that were compared.
     mended: set[str] = field(default_factory=set)
     compared: set[str] = field(default_factory=set)
+    # By script: a new error in a run that crashed before.
+    still_broken: dict[str, str] = field(default_factory=dict)
     # PATH:NUMBER for each line of the new version that ran in a compared or mended run.
     lines: set[str] = field(default_factory=set)
     old_seconds: float = 0
@@ -218,6 +221,8 @@ def _compare(workflow: Workflow, trace: Trace, outcome: Outcome, result: Replay)
     ):
         if not (_is_broken(outcome) or has_failed(outcome)):
             result.mended.add(script)
+        elif (found := _MISTAKE.search(outcome.stderr)) and found[0] not in said:
+            result.still_broken.setdefault(script, f"`{call}` still crashes: {found[0][:120]}")
         return
     differing = [
         p for p, value in trace.facts.items() if p not in facts or not _is_same(value, facts[p])
@@ -227,6 +232,8 @@ def _compare(workflow: Workflow, trace: Trace, outcome: Outcome, result: Replay)
         differing = [("exit code",)] * (outcome.exit_code == 0)
     elif added := facts.keys() - trace.facts.keys() - trace.unsteady:
         result.extended.setdefault(script, f"`{call}` also gives {_named(min(added, key=str))}")
+    if differing and script in result.extended and _only_adds_lines(trace, facts, differing):
+        differing = []
     if differing:
         place, lost = differing[0], outcome.stderr.strip().rpartition("\n")[2][:120]
         now = repr(facts[place])[:80] if place in facts else "missing"
@@ -241,6 +248,17 @@ def _compare(workflow: Workflow, trace: Trace, outcome: Outcome, result: Replay)
     result.compared.update([script] * (not has_failed(trace.outcome)))
     result.old_seconds += trace.outcome.seconds
     result.new_seconds += outcome.seconds
+
+
+def _only_adds_lines(trace: Trace, facts: Facts, differing: list[tuple[Any, ...]]) -> bool:
+    """Whether the old lines are all there, in their order, and have only moved down."""
+    if any(place[1:2] != ("line",) for place in differing) or trace.facts.keys() - facts.keys():
+        return False
+    old, new = (
+        iter([(place[0], line) for place, line in side.items() if place[1:2] == ("line",)])
+        for side in (trace.facts, facts)
+    )
+    return all(line in new for line in old)
 
 
 def _named(place: Sequence[Any]) -> str:

@@ -28,7 +28,7 @@ def code_patches(subject: Subject, fault: Fault) -> Iterator[Patch]:
     else:
         if fault.kind is Kind.UNDEFINED_NAME and not fault.script:
             yield from _import(subject, fault)
-        if right := meant(fault.token, fault.choices):
+        if right := meant(fault.token, fault.choices, fault.kind is Kind.UNDEFINED_NAME):
             line = lines_of(subject.skill, fault.file)[fault.line - 1]
             yield from _respelled(fault, line, right)
 
@@ -130,7 +130,9 @@ def _syntax(subject: Subject, fault: Fault) -> Iterator[Patch]:
     numbers = [n for n in range(min(fault.line, len(lines)), 0, -1) if lines[n - 1].strip()][
         :_LINES_BACK
     ]
-    for number in numbers:
+    # The message may name the line of a bracket that was never closed.
+    opened = [int(n) for n in re.findall(r"on line (\d+)", fault.message)]
+    for number in dict.fromkeys([*opened, *numbers]):
         line = lines[number - 1]
         code = re.sub(r"\s+#[^\"']*$", "", line.rstrip("\r\n")).rstrip()
         around = [lines[n - 1] for n in numbers if n < number][:1] + lines[number : number + 1]

@@ -133,10 +133,14 @@ class _Reviser:
         if in_scripts and fault.kind is Kind.UNKNOWN_FLAG:
             yield from restored_flag(subject, fault)
         elif is_code:
-            patches = code_patches(subject, fault)
-            hunks = islice(search.from_history(subject, fault.file, self._earlier), _MOST_HUNKS)
-            # What an earlier version had beats a guess at the syntax, but not a missing import.
-            yield from (*hunks, *patches) if fault.kind is Kind.SYNTAX_ERROR else (*patches, *hunks)
+            # What an earlier version had beats a guess.
+            # But to undo a new use of a name is worse than to import it.
+            hunks = list(
+                islice(search.from_history(subject, fault.file, self._earlier), _MOST_HUNKS)
+            )
+            is_syntax = fault.kind is Kind.SYNTAX_ERROR
+            yield from (h for h in hunks if is_syntax or fault.token in h.edits[0].text)
+            yield from (*code_patches(subject, fault), *hunks)
         elif not in_scripts:
             is_example = fault.kind in (Kind.BAD_CALL, Kind.UNKNOWN_FUNCTION)
             yield from (
@@ -299,13 +303,13 @@ class _Reviser:
             if subject.skill.digest == self._subject.skill.digest:
                 return False
             faults = faults_in(subject)
+            known = {fault.identity for fault in self._faults}
             # Drift that its edit causes in the docs is mended afterwards.
-            own = [
-                f
-                for f in faults
-                if f.file in subject.graph.scripts
-                or f.identity in {g.identity for g in self._faults}
-            ]
+            new = [f for f in faults if f.identity not in known and f.file in subject.graph.scripts]
+            if new and not any(fault.kind is Kind.SYNTAX_ERROR for fault in self._faults):
+                tried.append(f"{patch.why}: then {new[0].message}")
+                continue
+            own = [fault for fault in faults if fault.identity in known]
             after = self._cost(subject, own)
             if all(new <= old for old, new in zip(before, after, strict=True)) and (
                 after < before or not is_measurable

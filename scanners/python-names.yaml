@@ -17,3 +17,21 @@ from:
 as: {np: numpy, pd: pandas, plt: matplotlib.pyplot, ET: xml.etree.ElementTree}
 # With one of these after it, `datetime` is the class and not the module.
 of_classes: now utcnow today strptime fromisoformat fromtimestamp combine
+# A module, and packages that install it too.
+comes_with:
+  botocore: boto3 awscli
+  certifi: requests httpx
+  click: flask typer
+  cryptography: paramiko pyopenssl
+  dateutil: pandas matplotlib boto3
+  jinja2: flask
+  lxml: python-docx python-pptx
+  matplotlib: seaborn
+  numpy: pandas scipy matplotlib scikit-learn opencv seaborn
+  pandas: seaborn yfinance statsmodels
+  PIL: matplotlib python-pptx reportlab pdfplumber
+  pydantic: fastapi openai anthropic
+  scipy: scikit-learn statsmodels
+  starlette: fastapi
+  urllib3: requests boto3 selenium
+  werkzeug: flask

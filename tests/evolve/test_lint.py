@@ -39,6 +39,22 @@ FINE = {
         *FAULTS[Kind.UNDECLARED_DEPENDENCY],
         (DOCS, "", "\nIt needs NumPy.\n"),
     ],
+    "another tool's options": [
+        ("references/tool.md", "", "| Flag |\n|---|\n| `--json` |\n| `--rate` |\n| `--live` |\n")
+    ],
+    "a file that a script makes": [
+        (DOCS, "", "\nRead `scripts/last.json`.\n"),
+        (SCRIPT, "", "LAST = 'last.json'\n"),
+    ],
+    "an example of a file": [(DOCS, "", "\nKeep notes, such as `scripts/notes.md`.\n")],
+    "a package that comes with another": [
+        *FAULTS[Kind.UNDECLARED_DEPENDENCY],
+        (DOCS, "", "\nIt needs pandas.\n"),
+    ],
+    "another variable of that name": [
+        (SCRIPT, "", "def tell(node):\n    options = node.options\n    return options.other\n")
+    ],
+    "a page to copy": [("assets/page.md", "", "```sh\npython scripts/tool.py\n```\n")],
     "a template": [("templates/new.py", "", "def {{ name }}():\n")],
 }
 

@@ -76,7 +76,8 @@ def _missing_scripts(subject: Subject, command: Documented) -> Iterator[Fault]:
         is_ours = rooted is not None or (
             folder and folder in folders and not any("cd " in s for s in command.setup)
         )
-        if is_ours and not _is_made_up(subject, path):
+        is_cloned = "git clone" in "".join(subject.lines(command.file)[: command.line][-20:])
+        if is_ours and not is_cloned and not _is_made_up(subject, path):
             line = subject.line_with(command.file, command.line, command.last_line, path)
             yield _missing(subject, command.file, line, path)
 
@@ -106,9 +107,15 @@ def reference_faults(subject: Subject) -> Iterator[Fault]:
         line = sources.manifest.site(offset).line
         is_here = subject.linker.is_folder(path.partition("/")[0]) and "/" in path
         is_elsewhere = re.search(
-            r"(?i)\bskills?\b|\brepo|\bproject\b", subject.lines(file)[line - 1].replace(path, "")
+            r"(?i)\bskills?\b|\brepo|\bproject\b|\bexamples?\W*:|\be\.g\.|such as|for example",
+            subject.lines(file)[line - 1].replace(path, ""),
         )
-        if is_here and not is_elsewhere and not _is_made_up(subject, path):
+        # A script may make it.
+        name = posixpath.basename(path.rstrip("/"))
+        is_output = not _SCRIPT.fullmatch(path) and any(
+            name in subject.text(script) for script in subject.graph.scripts
+        )
+        if is_here and not (is_elsewhere or is_output or _is_made_up(subject, path)):
             yield _missing(subject, file, line, path)
 
 
@@ -225,7 +232,11 @@ class _Checker:
         if not is_whole or is_open or "xargs" in self._command.text or "in sys.argv" in code:
             return
         for level in self._binding.levels:
-            for parameter in self._binding.missing(level):
+            # argparse leaves an optional positional out in favor of a required one.
+            is_spare = any(not (p.is_option or p.required) for p in self._binding.given)
+            for parameter in (
+                p for p in self._binding.missing(level) if p.is_option or not is_spare
+            ):
                 message = f"{self._script} requires {parameter.spelling}, which this command lacks"
                 yield self._fault(
                     Kind.MISSING_ARGUMENT, parameter.spelling, message, parameter.line, []

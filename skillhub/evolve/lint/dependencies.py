@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from skillhub.evolve.lint.model import Fault, Kind, Subject
 from skillhub.registry.dependencies.wanted import well_known
+from skillhub.resources import data_file
 from skillhub.skill import languages
 
 _DECLARES = re.compile(
@@ -30,9 +31,13 @@ def dependency_faults(subject: Subject) -> Iterator[Fault]:
         )
         for line, module, package in _imports(subject, path):
             words = {module.lower(), package.lower(), package.replace("-", "_")}
+            words.update(
+                data_file("scanners/python-names.yaml")["comes_with"].get(module, "").split()
+            )
             if module not in own and not any(
                 word in text for word in words for text in (told, head.lower())
             ):
+                own.add(module)  # Once is enough.
                 message = (
                     f"{path} imports {module}, and the skill never says that it needs {package}"
                 )

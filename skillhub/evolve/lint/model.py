@@ -27,6 +27,7 @@ _A_SAMPLE = re.compile(
     r"(?i)(?:^|/)(?:assets?|templates?|examples?|samples?|fixtures?|tests?|evals?|references?|rules)/"
     r"|templ|\.tpl|(?:^|/)test_|[._-]test\."
 )
+_NO_GUIDE = re.compile(r"(?i)change|history|migrat|evals?/|tests?/|templ|assets/")
 
 
 class Kind(StrEnum):
@@ -88,10 +89,10 @@ class Subject:
 
     @cached_property
     def pages(self) -> list[str]:
-        """The Markdown that an agent is to follow. A changelog speaks of the past."""
+        """The Markdown that an agent is to follow. A changelog or a template is not."""
         names = (path for path in self.data if path.lower().endswith(".md"))
         own = (path for path in names if not _NOT_ITS_OWN.search(path))
-        return [p for p in own if not re.search(r"(?i)change|history|migrat|evals?/|tests?/", p)]
+        return [path for path in own if not _NO_GUIDE.search(path)]
 
     @cached_property
     def programs(self) -> list[str]:

@@ -15,7 +15,7 @@ from skillhub.evolve.lint.model import Fault, Kind, Subject
 from skillhub.parse.graph.tree import Tree, field, line_of, text_of
 from skillhub.skill import languages
 
-_LEAST_LENGTH = 6
+_LEAST_LENGTH, _BUNDLE_LINES = 6, 5000
 
 
 def other_faults(subject: Subject, path: str) -> Iterator[Fault]:
@@ -26,7 +26,8 @@ def other_faults(subject: Subject, path: str) -> Iterator[Fault]:
     elif tree.root.has_error and not re.search(r"\{\{|<%|__\w+__", subject.text(path)):
         line = line_of(_first_error(tree.root))
         yield Fault(Kind.SYNTAX_ERROR, path, line, "", f"{path} does not parse at line {line}")
-    if not tree.root.has_error:
+    # A bundle holds code that is never reached.
+    if not tree.root.has_error and len(subject.lines(path)) < _BUNDLE_LINES:
         yield from _misspelled(subject, path, tree)
 
 

@@ -175,6 +175,8 @@ def _options(subject: Subject, path: str, tree: ast.Module) -> Iterator[Fault]:
         for n in ast.walk(tree)
         if isinstance(n, ast.Attribute) and getattr(n.value, "id", "") in holders
     ]
+    others = _other_meanings(tree, *holders)
+    uses = [use for use in uses if use not in others]
     known |= {use.attr for use in uses if isinstance(use.ctx, ast.Store)} | {
         *dir(list),
         *dir(dict),
@@ -196,6 +198,26 @@ def _options(subject: Subject, path: str, tree: ast.Module) -> Iterator[Fault]:
         )
 
 
+def _other_meanings(tree: ast.Module, name: str) -> set[ast.AST]:
+    """The nodes of the functions in which the name is not the parsed arguments."""
+    found: set[ast.AST] = set()
+    for function in (n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef | ast.Lambda)):
+        nodes = list(ast.walk(function))
+        parses = any(getattr(node, "attr", "") == "parse_args" for node in nodes)
+        is_set = any(
+            isinstance(n, ast.Name) and n.id == name and isinstance(n.ctx, ast.Store) for n in nodes
+        )
+        is_other_type = any(
+            isinstance(n, ast.arg)
+            and n.arg == name
+            and n.annotation
+            and "Namespace" not in ast.unparse(n.annotation)
+            for n in nodes
+        )
+        found.update(nodes if (is_set or is_other_type) and not parses else ())
+    return found
+
+
 def _calls(
     subject: Subject,
     path: str,
@@ -212,7 +234,7 @@ def _calls(
         if not source or source == path or not (module := subject.tree(source)):
             continue
         defined = bound_in(module, False)
-        is_open = "*" in defined or "__getattr__" in defined or source.endswith("__init__.py")
+        is_open = "*" in defined or "__getattr__" in defined or source.endswith("__.py")
         for alias in node.names:
             if alias.name not in defined and alias.name != "*" and not is_open:
                 own = (n.name for n in module.body if isinstance(n, ast.FunctionDef | ast.ClassDef))

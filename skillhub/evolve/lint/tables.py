@@ -93,7 +93,12 @@ def _described(
     places = {path: before.rfind(path.rpartition("/")[2]) for path in scripts}
     script = max(places, key=places.__getitem__)
     known = sum(any(entry.flag in p.names for p in scripts[script]) for entry in entries)
-    is_named = places[script] >= 0 or len(scripts) == 1
+    # A reference may list the options of a tool that the script only wraps.
+    is_named = places[script] >= 0 or (len(scripts) == 1 and "/" not in page)
+    heading = "".join(re.findall(r"(?m)^#+ .*", before)[-1:])
+    is_near = "/" not in page or script.rpartition("/")[2] in before[before.rfind(heading) :]
+    if not is_near and 3 * known < 2 * len(entries):
+        return ""
     return script if is_named and (known > 1 or 2 * known >= len(entries)) else ""
 
 

@@ -33,7 +33,9 @@ class Ask:
         words = list(dict.fromkeys(" ".join(labels).split()))
         unit = phrases("suffixes").get(words[-1], "") if words[1:] else ""
         words = [phrases("abbreviations").get(word, word) for word in words[: -1 if unit else None]]
-        spelled = re.sub(r"(?<=time )minimum$", "in minutes", " ".join(words))
+        spelled = re.sub(
+            r"\b(time|duration|wait|delay) minimum$", r"\1 in minutes", " ".join(words)
+        )
         if parts[-1] == "#":
             return f"the number of {spelled or 'entries'}{names}"
         if self.is_natural or unit:
@@ -116,6 +118,13 @@ def ask_for(workflow: Workflow, field: Field, case: Case) -> Ask:
     )
 
 
+def is_worth_asking(field: Field) -> bool:
+    """Not the interpreter's own memory, and nothing of an item that the input failed to name."""
+    names = [part.partition("=")[2] for part in field.place if "=" in part]
+    is_nameless = any(name.lower() in ("unknown", "none", "n/a", "unnamed") for name in names)
+    return not (is_nameless or re.search(r"memory.*(?:bytes|usage)", field.place[-1]))
+
+
 def choose(
     workflow: Workflow, cases: Sequence[Case], rng: Random, most: int, numbers_only: bool = False
 ) -> list[Ask]:
@@ -127,6 +136,7 @@ def choose(
     if any(part.partition("=")[2] in GLUE for field in workflow.fields for part in field.place):
         return []
     shared = [f for f in workflow.fields if all(f.place in case.readings for case in cases)]
+    shared = list(filter(is_worth_asking, shared))
     asks = {(ask := ask_for(workflow, field, cases[0])).key: ask for field in reversed(shared)}
     usable = [
         ask

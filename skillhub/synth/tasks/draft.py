@@ -10,6 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from skillhub.plan.values import words_of
 from skillhub.resources import data_path
 from skillhub.sandbox.model import SKILLS
 from skillhub.synth import checks
@@ -48,7 +49,8 @@ class Stock:
 
     def __post_init__(self) -> None:
         # Where a script does not say what it is for, its skill does.
-        summaries = (*self.workflow.summaries, self.studied.ref.description)
+        stem = words_of(self.workflow.script.rpartition("/")[2].partition(".")[0])
+        summaries = (*self.workflow.summaries, self.studied.ref.description, stem)
         self.workflow = replace(self.workflow, summaries=summaries)
         self._left = [list(group) for group in self.workflow.groups]
 

@@ -59,6 +59,22 @@ def test_a_removed_fault_is_accepted(fault):
     assert decision == "accept" and "lint" in checks
 
 
+@pytest.mark.parametrize(
+    ("code", "decision"),
+    [
+        ("def extra(x):\n    return x + 1\n", "accept"),
+        ("def spare(x):\n    more = x + 1\n    return more\n", "accept"),
+        ("def extra(x):\n    more = x + 2\n    return more\n", "undecided"),
+        ("def len(x):\n    return x + 1\n", "undecided"),
+    ],
+)
+def test_code_that_no_run_reaches_may_change_only_its_form(code, decision):
+    def having(code):
+        return loan((SCRIPT, "def main", f"{code}\n\ndef main"), (SCRIPT, "", "len('')\n"))
+
+    assert ruled(having("def spare(x):\n    return x + 1\n"), having(code))[0] == decision
+
+
 def test_a_repair_covers_for_no_other_change():
     assert ruled(loan(BAD_FLAG), loan(HIGHER_FEE)) == ("reject", {"replay"})
     assert ruled(loan(BAD_FLAG), loan(*UNDECIDED["prose"]))[0] == "undecided"

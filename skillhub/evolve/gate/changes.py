@@ -6,7 +6,8 @@ import ast
 import copy
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from skillhub.evolve.lint.model import Fault, Kind, Subject
@@ -21,6 +22,7 @@ _BOOKKEEPING = re.compile(
 )
 _RULE = re.compile(r"(?m)^\s*(?:[-+] |[-:| ]{3,}$)")
 _MOST_WORDS_IN_A_REPAIR = 4
+_BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")
 
 
 def changed_paths(old: Skill, new: Skill) -> list[str]:
@@ -94,7 +96,11 @@ def changed_lines(old: Subject, new: Subject, path: str) -> set[int]:
     if before is None or after is None:
         is_same = path in old.graph.scripts and _tokens(old, path) == _tokens(new, path)
         return set() if is_same else {0}
-    earlier, later = (list(_statements(_plain(tree))) for tree in (before, after))
+    renamed = _renamed_functions(before, after, new, path)
+    earlier, later = (
+        list(_statements(_plain(before, renamed))),
+        list(_statements(_plain(after, {}))),
+    )
     matcher = SequenceMatcher(
         None, [text for text, _ in earlier], [text for text, _ in later], autojunk=False
     )
@@ -123,11 +129,46 @@ def _tokens(subject: Subject, path: str) -> list[str] | bytes:
     return tokens
 
 
-def _plain(tree: ast.Module) -> ast.Module:
+def _renamed_functions(
+    before: ast.Module, after: ast.Module, new: Subject, path: str
+) -> dict[str, str]:
+    """Those whose old name no script has any more, and whose new one meant nothing before."""
+    old, now = (
+        [n.name for n in tree.body if isinstance(n, ast.FunctionDef) and not n.decorator_list]
+        for tree in (before, after)
+    )
+    taken = {getattr(node, "id", "") for node in ast.walk(before)} | bound_in(before, True).keys()
+    code = "\n".join(map(new.text, {path, *new.graph.scripts}))
+    gone = [name for name in old if not re.search(rf"\b{name}\b", code)]
+    added = [name for name in now if name not in taken]
+    is_dynamic = re.search(r"\bglobals\(\)|sys\.modules\[", code)
+    return dict(zip(gone, added, strict=True)) if len(gone) == len(added) and not is_dynamic else {}
+
+
+def _inline_returns(function: ast.AST) -> None:
+    """`x = value` and then `return x` is `return value`, if nothing else names x."""
+    nodes = list(ast.walk(function))
+    uses = Counter(node.id for node in nodes if isinstance(node, ast.Name))
+    shared = {name for n in nodes if isinstance(n, ast.Global | ast.Nonlocal) for name in n.names}
+    for block in (getattr(node, name, None) for node in nodes for name in _BLOCKS):
+        match block:
+            case [*_, ast.Assign([ast.Name(name)], value), ast.Return(ast.Name(same))] if (
+                name == same and uses[name] == 2 and name not in shared
+            ):
+                block[-2:] = [ast.copy_location(ast.Return(value), block[-2])]
+
+
+def _plain(tree: ast.Module, renamed: Mapping[str, str]) -> ast.Module:
     """Without docstrings and annotations, and with each function's local names numbered."""
     tree = copy.deepcopy(tree)
     for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            node.id = renamed.get(node.id, node.id)
+        elif isinstance(node, ast.FunctionDef):
+            node.name = renamed.get(node.name, node.name)
+    for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and not node.decorator_list:
+            _inline_returns(node)
             node.returns = None
             names = [n for n in ast.walk(node) if isinstance(n, ast.Name)]
             shared = {
@@ -149,13 +190,13 @@ def _plain(tree: ast.Module) -> ast.Module:
 
 def _statements(node: ast.AST, depth: int = 0) -> Iterator[tuple[str, int]]:
     """Each without the statements inside it."""
-    for name in ("body", "handlers", "orelse", "finalbody", "cases"):
+    for name in _BLOCKS:
         block = getattr(node, name, None)
         for statement in block if isinstance(block, list) else ():
             if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
                 continue
             head = copy.copy(statement)
-            for inner in ("body", "handlers", "orelse", "finalbody", "cases"):
+            for inner in _BLOCKS:
                 if hasattr(head, inner):
                     setattr(head, inner, [])
             line = getattr(statement, "lineno", None) or statement.pattern.lineno

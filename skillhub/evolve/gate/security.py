@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -14,6 +15,8 @@ from skillhub.scan.rules import Severity
 from skillhub.scan.scanner import scan_skill
 from skillhub.skill.load import candidate_of
 from skillhub.skill.model import Skill
+
+_DIGITS = re.compile(r"\d+")
 
 
 def scanned(skill: Skill) -> SkillResult:
@@ -49,7 +52,11 @@ def gains(old: SkillResult, new: SkillResult) -> Iterator[Reason]:
     for gap in new.gaps:
         if gap not in old.gaps:
             yield Reason("security", Decision.REJECT, f"not analyzed: {gap.file} {gap.message}")
+    # The name of a log or a temporary file differs from run to run.
+    written = {_DIGITS.sub("", each.target) for each in old.capabilities if each.kind == "write"}
     for gained in update_of(new, old).gained:
+        if gained.kind == "write" and _DIGITS.sub("", gained.target) in written:
+            continue
         if is_risky(gained, old.capabilities) or gained.kind in ("host", "package"):
             message = f"it gains the {gained.kind} {gained.target}, which nobody approved"
             yield Reason("capability", Decision.REJECT, message)

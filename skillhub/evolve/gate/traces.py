@@ -235,13 +235,13 @@ def _compare(workflow: Workflow, trace: Trace, outcome: Outcome, result: Replay)
     if differing and script in result.extended and _only_adds_lines(trace, facts, differing):
         differing = []
     if differing:
-        place, lost = differing[0], outcome.stderr.strip().rpartition("\n")[2][:120]
-        now = repr(facts[place])[:80] if place in facts else "missing"
-        how = (
-            f"fails: {lost}"
-            if has_failed(outcome) and lost
-            else f"gives {now} for {_named(place)}, not {repr(trace.facts[place])[:80]}"
-        )
+        place, error = differing[0], outcome.stderr.strip().rpartition("\n")[2][:120]
+        if has_failed(outcome) and error:
+            how = f"fails: {error}"
+        elif place in facts:
+            how = f"gives {facts[place]!r:.80} for {_named(place)}, not {trace.facts[place]!r:.80}"
+        else:
+            how = f"no longer gives {_named(place)}"
         result.changed.setdefault(script, f"`{call}` {how}")
         return
     result.same += 1

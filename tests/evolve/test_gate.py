@@ -1,8 +1,11 @@
 import json
+import shutil
 
 import pytest
 from builders import SHELL_THEFT, skillhub, write
-from loans import DOCS, FILES, SCRIPT, edited, loan, sandbox
+from loans import DOCS, FILES, FOLDER, SCRIPT, edited, loan, sandbox
+from model_server import ModelServer, Say, use
+from task_sets import manifest_of, task_of
 
 from skillhub.evolve.gate.judge import Evidence, gate
 from skillhub.evolve.gate.rollouts import Pair, judged
@@ -133,3 +136,25 @@ def test_the_command(tmp_path):
     assert done.returncode == 1 and "REJECT" in done.stdout and "--term" in done.stdout
     done = skillhub("gate", new, tmp_path, cwd=tmp_path)
     assert done.returncode == 2 and "holds 2 skills" in done.stderr
+
+
+def test_a_model_tries_both_wordings(made, tmp_path):
+    """It solves the task only if SKILL.md still has its first sentence."""
+    task = task_of(made, skills=["loan-planner"], runs=1, type="apply")
+    solution = (task / "solution/solve.sh").read_text()
+
+    def reply(call):
+        messages = call.body["messages"]
+        if len(messages) == 2:
+            return use("read_file", path="/skills/loan-planner/SKILL.md")
+        is_told = "compounded monthly" in messages[-1]["content"]
+        return use("bash", command=solution) if is_told else Say("Done.")
+
+    write(tmp_path / "new", edited(*UNDECIDED["prose"]))
+    shutil.copytree(task, tmp_path / "set/tasks" / task.name)
+    rows = [row for row in manifest_of(made)["tasks"] if row["id"] == task.name]
+    write(tmp_path, {"set/task-set.json": json.dumps(manifest_of(made) | {"tasks": rows})})
+    with ModelServer(reply) as server:
+        model = ("--model=m", "--base-url", server.url)
+        done = skillhub("gate", FOLDER, "new", "--tasks=set", *model, cwd=tmp_path)
+    assert "REJECT" in done.stdout and "0 got better and 30 worse" in " ".join(done.stdout.split())

@@ -57,6 +57,13 @@ def run(command, folder, *script, more=(), **options):
     return json.loads(done.stdout), done.returncode, server.calls
 
 
+def test_rollouts_can_be_learned_from(made, tasks):
+    run("rollout", tasks, solver(made), more=("--skill=listed", "--skill=none"))
+    done = skillhub("learn", tasks / "rollouts", "--format=json", cwd=tasks)
+    skills = json.loads(done.stdout)["skills"]
+    assert sum(each["better"] for each in skills) == 3 and not any(e["worse"] for e in skills)
+
+
 def test_successes_become_data_and_failures_pairs(made, tasks):
     solve, turns = solver(made), count()
 

@@ -21,6 +21,7 @@ from random import Random
 
 import faults
 
+from skillhub.errors import SkillhubError
 from skillhub.evolve.lint.model import Subject
 from skillhub.evolve.lint.run import faults_in
 from skillhub.evolve.revise.edits import applied
@@ -101,7 +102,10 @@ def real_fixes(git_dir):
             for folder in own if len(paths) <= 4 else ():
                 trees = (GitTree(objects, at).narrowed(folder) for at in (f"{commit}^", commit))
                 name = posixpath.basename(folder)
-                before, after = (load(Candidate("", name, tree), Limits()) for tree in trees)
+                try:
+                    before, after = (load(Candidate("", name, tree), Limits()) for tree in trees)
+                except SkillhubError:  # A partial clone lacks some of its history.
+                    continue
                 if gone := identities(before) - identities(after):
                     yield f"{commit[:8]} {name}", before, gone
 

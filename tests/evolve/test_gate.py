@@ -73,7 +73,10 @@ def test_a_removed_fault_is_accepted(fault):
 )
 def test_code_that_no_run_reaches_may_change_only_its_form(code, decision):
     def having(code):
-        return loan((SCRIPT, "def main", f"{code}\n\ndef main"), (SCRIPT, "", "len('')\n"))
+        return loan(
+            (SCRIPT, "def main", f"{code}\n\ndef main"),
+            (SCRIPT, "", "def idle():\n    return len\n"),
+        )
 
     assert ruled(having("def spare(x):\n    return x + 1\n"), having(code))[0] == decision
 

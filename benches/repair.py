@@ -1,6 +1,6 @@
 """How many seeded faults `revise` mends, with no model and no history.
 
-    python benches/repair.py TASK_SET [--skills 50] [--seed 0] [--history GIT_DIR...]
+    python benches/repair.py TASK_SET [--skills 50] [--seed 0] [--history CLONE...]
 
 It sees two of a script's tasks. The hidden checks are two others, the original text of the docs,
 and the original's syntax tree apart from its imports. --history replays maintainers' own fixes.
@@ -92,19 +92,22 @@ def states(sample, rng):
     yield "kinds that it was not written for", *faults.first_seeded(sample, others, rng)
 
 
-def real_fixes(git_dir):
+def real_fixes(clone):
     """A skill before and after each small commit that calls itself a fix, and removes a fault."""
-    command = ["git", "-C", git_dir, "log", "-i", "--grep=fix", "--no-merges", "--diff-filter=M"]
-    log = subprocess.check_output([*command, "--name-only", "--format=%x00%H", "-400"], text=True)
-    with closing(Objects(Repository(git_dir))) as objects:
-        for commit, *paths in (entry.split() for entry in log.split("\0")[1:]):
+    command = ["git", "-C", clone, "log", "-i", "--grep=fix", "--no-merges", "--diff-filter=M"]
+    log = subprocess.check_output(
+        [*command, "--name-only", "--format=%x00%H %P", "-400"], text=True
+    )
+    with closing(Objects(Repository(clone))) as objects:
+        for commit, parent, *paths in (entry.split() for entry in log.split("\0")[1:]):
             own = {re.sub(r"/(?:SKILL\.md|scripts/.*)$", "", path) for path in paths} - {*paths}
             for folder in own if len(paths) <= 4 else ():
-                trees = (GitTree(objects, at).narrowed(folder) for at in (f"{commit}^", commit))
+                trees = (GitTree(objects, at).narrowed(folder) for at in (parent, commit))
                 name = posixpath.basename(folder)
                 try:
                     before, after = (load(Candidate("", name, tree), Limits()) for tree in trees)
-                except SkillhubError:  # A partial clone lacks some of its history.
+                except SkillhubError as error:
+                    print(f"{commit[:8]} is left out: {error}", file=sys.stderr)
                     continue
                 if gone := identities(before) - identities(after):
                     yield f"{commit[:8]} {name}", before, gone

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from skillhub.catalog import trust
 from skillhub.catalog.store import Catalog, now
-from skillhub.catalog.versions import load_skill
+from skillhub.catalog.versions import current_version, load_skill
 from skillhub.crawl.model import Package
 from skillhub.registry.policy.licenses import NONE
 from skillhub.scan.redact import redact
@@ -136,7 +136,7 @@ def add_candidate(
         "candidates",
         skill_id=skill_id,
         version_id=version_id,
-        base_id=catalog.value("SELECT version_id FROM skills WHERE id = ?", skill_id),
+        base_id=current_version(catalog, skill_id),
         origin=origin,
         commit_sha=commit or None,
         release=release or None,

@@ -147,3 +147,8 @@ def load_result(catalog: Catalog, version_id: int) -> SkillResult | None:
 
 def encode_result(result: SkillResult) -> str:
     return json.dumps(msgspec.to_builtins(result), separators=(",", ":"))
+
+
+def current_version(catalog: Catalog, skill_id: int) -> int:
+    version_id: int = catalog.value("SELECT version_id FROM skills WHERE id = ?", skill_id)
+    return version_id

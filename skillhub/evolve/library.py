@@ -12,7 +12,7 @@ from skillhub.catalog.origins import add_candidate, switch_version
 from skillhub.catalog.resolve import Resolved
 from skillhub.catalog.scanning import Scanner
 from skillhub.catalog.store import Catalog
-from skillhub.catalog.versions import load_result, load_skill, store_version
+from skillhub.catalog.versions import current_version, load_result, load_skill, store_version
 from skillhub.errors import SkillhubError
 from skillhub.evolve.gate import security
 from skillhub.evolve.gate.judge import Evidence, gate
@@ -161,7 +161,7 @@ def overrule(
 def roll_back(catalog: Catalog, skill: Resolved) -> str:
     """To the version that `skill` names, or if that is the current one, to the one before it."""
     with catalog.transaction():
-        current = catalog.value("SELECT version_id FROM skills WHERE id = ?", skill.skill_id)
+        current = current_version(catalog, skill.skill_id)
         earlier = (
             "SELECT version_id FROM history WHERE skill_id = ? AND version_id != ? ORDER BY id DESC"
         )

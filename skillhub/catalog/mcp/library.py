@@ -12,7 +12,7 @@ from skillhub.catalog.resolve import AmbiguousSkill, Resolved, UnknownSkill, res
 from skillhub.catalog.search import Filters, search
 from skillhub.catalog.store import Catalog, open_catalog, storable
 from skillhub.catalog.trust import standing_of
-from skillhub.catalog.versions import load_skill
+from skillhub.catalog.versions import current_version, load_skill
 from skillhub.errors import SkillhubError
 from skillhub.scan.redact import redact
 from skillhub.skill.text import decode_text, is_text
@@ -127,7 +127,7 @@ def _served(catalog: Catalog, wanted: str) -> Resolved:
             choices = ", ".join(ids[:_MOST_CHOICES])
             raise SkillhubError(f"several skills fit that: give an id, of {choices}") from None
     else:
-        current = catalog.value("SELECT version_id FROM skills WHERE id = ?", found.skill_id)
+        current = current_version(catalog, found.skill_id)
         if found.version_id == current and standing_of(catalog, found.skill_id, current).servable:
             return found
     raise SkillhubError("it is withheld: only the current version of a skill that passed is served")

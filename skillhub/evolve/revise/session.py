@@ -7,7 +7,7 @@ from pathlib import Path
 
 from skillhub.catalog.resolve import resolve
 from skillhub.catalog.store import Catalog
-from skillhub.catalog.versions import load_skill
+from skillhub.catalog.versions import current_version, load_skill
 from skillhub.errors import SkillhubError
 from skillhub.evolve import library
 from skillhub.evolve.folders import earlier_versions, folder_of, skill_at, write_changes
@@ -66,9 +66,7 @@ class Session:
         if start is None:
             raise SkillhubError(f"{found.label} has no rejected candidate")
         skill = load_skill(catalog, start)
-        current = load_skill(
-            catalog, catalog.value("SELECT version_id FROM skills WHERE id = ?", found.skill_id)
-        )
+        current = load_skill(catalog, current_version(catalog, found.skill_id))
         given = self._given_tasks(skill)
         tasks = [*given, *library.tasks_of(catalog, found.skill_id)]
         earlier = [
